@@ -1,0 +1,65 @@
+import { agentIdOf } from "./actor.ts";
+import { type Colleague, nameOf } from "./agent.ts";
+import { LIMITS } from "./limits.ts";
+import type { Button, Post } from "./post.ts";
+import { DEFAULT_PRIORITY, type Task, type TaskStatus, taskLabel } from "./task.ts";
+import { formatTime, literal, shorten } from "./text.ts";
+
+export interface CardContext {
+  agents: readonly Colleague[];
+  timeZone: string;
+}
+
+/** The fields that a card shows and that can change. */
+export const CARD_FIELDS = ["status", "assignee", "priority", "deferredUntil"] as const;
+
+const CHOICES: Partial<Record<TaskStatus, Record<string, string>>> = {
+  proposed: { Yes: "approve", No: "reject", Defer: "defer" },
+  deferred: { "Start now": "approve", Cancel: "cancel" },
+  blocked: { "Go on": "retry", Cancel: "cancel" },
+  review: { Accept: "mark done", Continue: "retry" },
+  failed: { Retry: "retry" },
+};
+
+export function taskCard(task: Task, context: CardContext): Post {
+  const heading = `**${taskLabel(task.id)} · ${literal(task.title)}**`;
+  const body = task.body === task.title ? "" : shorten(task.body, LIMITS.cardBodyCharacters);
+  const priority = task.priority === DEFAULT_PRIORITY ? "" : ` · P${task.priority}`;
+  const buttons = Object.entries(CHOICES[task.status] ?? {}).map(
+    ([label, text], index): Button => ({ label, primary: index === 0, press: { task: task.id, text } }),
+  );
+  return {
+    from: agentIdOf(task.createdBy) ?? task.assignee,
+    markdown: `${heading}\n\n${body}`.trim(),
+    footer: statusLine(task, context) + priority,
+    buttons,
+  };
+}
+
+export function statusLine(task: Task, { agents, timeZone }: CardContext): string {
+  const name = task.assignee && nameOf(agents, task.assignee);
+  switch (task.status) {
+    case "proposed":
+      return name ? `💡 Proposed, for ${name}` : "💡 Proposed";
+    case "queued":
+      return `⏳ Queued for ${name}`;
+    case "running":
+      return `⚙️ ${name} is working`;
+    case "waiting":
+      return name ? `❓ ${name} is waiting for your answer` : "❓ Waiting for you to say who takes it";
+    case "review":
+      return "🟡 Partly done, for you to review";
+    case "deferred":
+      return `💤 Deferred${task.deferredUntil ? ` until ${formatTime(task.deferredUntil, timeZone)}` : ""}`;
+    case "blocked":
+      return "✋ Held until you say go on";
+    case "done":
+      return name ? `✅ Done · ${name}` : "✅ Done";
+    case "rejected":
+      return "🚫 Rejected";
+    case "cancelled":
+      return "🚫 Cancelled";
+    case "failed":
+      return "⚠️ Failed";
+  }
+}

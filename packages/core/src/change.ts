@@ -1,0 +1,151 @@
+import type { Actor } from "./actor.ts";
+import { CARD_FIELDS } from "./card.ts";
+import { EVENT_VERSION, type EventText, type EventType, type NewEvent } from "./event.ts";
+import { type NewJob, routingOf, type Work } from "./job.ts";
+import type { Pause } from "./pause.ts";
+import type { Destination, Post } from "./post.ts";
+import { agentOf, DEFAULT_PRIORITY, needsRun, type Task } from "./task.ts";
+
+export interface Origin {
+  actor: Actor;
+  cause: string;
+  at: Date;
+  run?: string;
+}
+
+export interface EventDetails {
+  text?: EventText;
+  data?: Record<string, unknown>;
+}
+
+export type TaskDraft = Pick<Task, "id" | "title" | "body" | "assignee" | "approved"> &
+  Partial<Pick<Task, "thread" | "lastWordAt">>;
+export type TaskPatch = Partial<Omit<Task, "id" | "version" | "title" | "body" | "createdBy" | "createdAt">>;
+
+export interface TaskWrite {
+  /** The row as it was read; null for a new task. */
+  read: Task | null;
+  task: Task;
+}
+
+/**
+ * Everything that one transaction will write, gathered without touching the database.
+ * A task can only be changed together with an event, and the jobs that follow from its new state
+ * are derived here, so no caller can forget either.
+ */
+export class Change {
+  readonly origin: Origin;
+  readonly events: NewEvent[] = [];
+  readonly pauses: Pause[] = [];
+  readonly #tasks = new Map<number, TaskWrite>();
+  readonly #requested: Work[] = [];
+
+  constructor(origin: Origin) {
+    this.origin = origin;
+  }
+
+  create(draft: TaskDraft): Task {
+    const task: Task = {
+      version: 1,
+      status: draft.approved ? statusToStart(draft.assignee) : "proposed",
+      priority: DEFAULT_PRIORITY,
+      createdBy: this.origin.actor,
+      createdAt: this.origin.at,
+      deferredUntil: null,
+      run: null,
+      unread: 0,
+      hops: 0,
+      lastWordAt: null,
+      thread: null,
+      card: null,
+      ...draft,
+    };
+    const { title, body, ...after } = task;
+    this.#tasks.set(task.id, { read: null, task });
+    this.#log(draft.approved ? "task.created" : "task.proposed", {
+      task: task.id,
+      after,
+      text: { title, body },
+    });
+    this.enqueue({ kind: "thread", task: task.id });
+    return task;
+  }
+
+  /** Returns the task as it now stands. `task` may be any earlier copy of it. */
+  update(task: Task, type: EventType, patch: TaskPatch, details: EventDetails = {}): Task {
+    const write = this.#tasks.get(task.id) ?? { read: task, task };
+    const next = { ...write.task, ...patch, version: (write.read?.version ?? 0) + 1 };
+    const changed = changedFields(write.task, next);
+    const valuesIn = (source: Task): Record<string, unknown> =>
+      Object.fromEntries(changed.map((field) => [field, source[field]]));
+    this.#log(type, { task: task.id, before: valuesIn(write.task), after: valuesIn(next), ...details });
+    this.#tasks.set(task.id, { read: write.read, task: next });
+    return next;
+  }
+
+  /** The task with everything that this change has done to it so far. */
+  current(task: Task): Task {
+    return this.#tasks.get(task.id)?.task ?? task;
+  }
+
+  /** Logs something that is about no task. */
+  record(type: EventType, details: EventDetails = {}): void {
+    this.#log(type, details);
+  }
+
+  setPause(pause: Pause): void {
+    this.pauses.push(pause);
+    this.record(pause.paused ? "agents.paused" : "agents.resumed", { data: { scope: pause.scope } });
+  }
+
+  post(to: Destination, post: Post): void {
+    this.enqueue({ kind: "post", to, post });
+  }
+
+  enqueue(work: Work): void {
+    this.#requested.push(work);
+  }
+
+  get taskWrites(): TaskWrite[] {
+    return [...this.#tasks.values()];
+  }
+
+  get jobs(): NewJob[] {
+    const jobs = this.#requested.map((work) => toJob(work, DEFAULT_PRIORITY));
+    for (const { read, task } of this.#tasks.values()) {
+      const agent = agentOf(task);
+      if (agent && needsRun(task)) {
+        jobs.push(toJob({ kind: "run", task: task.id, agent, cause: this.origin.cause }, task.priority));
+      }
+      if (read && task.card && cardDiffers(read, task)) {
+        jobs.push(toJob({ kind: "card", task: task.id }, DEFAULT_PRIORITY));
+      }
+    }
+    return [...new Map(jobs.map((job, index) => [job.key ?? index, job])).values()];
+  }
+
+  #log(type: EventType, fields: Partial<NewEvent>): void {
+    const { actor, cause, at, run = null } = this.origin;
+    const blank = { task: null, before: null, after: null, data: null, text: null };
+    this.events.push({ version: EVENT_VERSION, type, actor, cause, at, run, ...blank, ...fields });
+  }
+}
+
+/** Approved work is queued for its assignee, or waits for the orchestrator to name one. */
+export function statusToStart(assignee: string | null): "queued" | "waiting" {
+  return assignee ? "queued" : "waiting";
+}
+
+export function cardDiffers(shown: Task, task: Task): boolean {
+  const changed = changedFields(shown, task);
+  return CARD_FIELDS.some((field) => changed.includes(field));
+}
+
+function changedFields(from: Task, to: Task): (keyof Task)[] {
+  const fields = Object.keys(to) as (keyof Task)[];
+  return fields.filter((field) => from[field] !== to[field]);
+}
+
+function toJob(work: Work, priority: number): NewJob {
+  return { ...routingOf(work), work, priority };
+}

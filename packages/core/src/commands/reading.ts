@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { nameOf } from "../agent.ts";
+import { parseIntent } from "../grammar/parse-intent.ts";
+import { Priority, type Task, taskLabel } from "../task.ts";
+import { literal } from "../text.ts";
+import type { TaskCommand } from "./command.ts";
+import { isOutdated, startsWork } from "./move-task.ts";
+import { pause } from "./pausing.ts";
+import { status } from "./reports.ts";
+import { moved, told } from "./respond.ts";
+import { type Exchange, type Response, startTask } from "./response.ts";
+import type { Situation } from "./situation.ts";
+
+/** What the small model may make of a message. It cannot resume anyone, and what it approves must be confirmed. */
+export const Reading = z.object({
+  command: z.enum([
+    "approve",
+    "reject",
+    "defer",
+    "route",
+    "priority",
+    "cancel",
+    "done",
+    "retry",
+    "comment",
+    "request",
+    "status",
+    "pause",
+    "none",
+  ]),
+  agent: z.string().nullable(),
+  when: z.string().nullable(),
+  priority: z.number().nullable(),
+});
+export type Reading = z.infer<typeof Reading>;
+
+export async function respondToReading(exchange: Exchange, reading: Reading): Promise<Response> {
+  const { message, situation, lookups, change } = exchange;
+  const { task } = situation;
+  const agent = situation.agents.find(({ id }) => id === reading.agent?.toLowerCase())?.id ?? null;
+  if (reading.command === "status") return { reply: status(situation, await lookups.overview(null)) };
+  if (reading.command === "pause") return { reply: pause(change, situation, agent, message.saidAt) };
+  if (!task) {
+    // Words that were not said to the app may be thinking aloud, so they only make a proposal.
+    const isRequest = reading.command === "request" && agent !== null;
+    if (isRequest) return startTask(exchange, { agent, text: message.text, approved: message.addressed });
+    const example = `${literal(situation.agents[0]?.name ?? "Name")}: do X`;
+    return {
+      reply: `I could not tell what to do with that. Name an agent, as in \`${example}\`, or say \`help\`.`,
+    };
+  }
+
+  const commands = isOutdated(task, message.saidAt) ? [] : commandsFor(reading, agent, exchange);
+  if (commands.length === 0) return told(exchange, task, message.text);
+  if (!commands.some(startsWork)) return moved(exchange, task, commands);
+  // The words may hold conditions, so they are in the task's history whether or not it is confirmed.
+  const noted = change.update(task, "task.addressed", {}, { text: { body: message.text } });
+  return {
+    reply: `I read that as: **${describe(commands, task, situation)}**. Nothing starts until you confirm.`,
+    task: noted,
+    preview: { id: crypto.randomUUID(), task: task.id, commands },
+  };
+}
+
+function commandsFor(
+  reading: Reading,
+  agent: string | null,
+  { message, situation }: Exchange,
+): TaskCommand[] {
+  const routing: TaskCommand[] = agent ? [{ type: "route", agent }] : [];
+  switch (reading.command) {
+    case "approve":
+      return [{ type: "approve" }, ...routing];
+    case "route":
+      return routing;
+    case "reject":
+      return [{ type: "reject", reason: message.text }];
+    case "defer": {
+      // The model only picks out the words; the grammar does the date arithmetic.
+      const intent = parseIntent(`defer ${reading.when ?? ""}`, { ...situation, inTaskThread: true });
+      return intent.type === "move" ? intent.commands.filter(({ type }) => type === "defer") : [];
+    }
+    case "priority": {
+      const level = Priority.safeParse(reading.priority);
+      return level.success ? [{ type: "priority", level: level.data }] : [];
+    }
+    case "cancel":
+    case "done":
+    case "retry":
+      return [{ type: reading.command }];
+    default:
+      return [];
+  }
+}
+
+function describe(commands: TaskCommand[], task: Task, { agents }: Situation): string {
+  const label = taskLabel(task.id);
+  const phrases = commands.map((command) => {
+    if (command.type === "route") return `route ${label} to ${literal(nameOf(agents, command.agent))}`;
+    return `${command.type} ${commands.length > 1 ? "" : label}`.trim();
+  });
+  return phrases.join(" and ");
+}

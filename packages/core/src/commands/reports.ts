@@ -1,0 +1,81 @@
+import { type Colleague, nameOf } from "../agent.ts";
+import { statusLine } from "../card.ts";
+import { EVERYONE, isPaused } from "../pause.ts";
+import { type Task, taskLabel } from "../task.ts";
+import { count, literal, shorten } from "../text.ts";
+import { threadUrl } from "../workspace.ts";
+import type { Overview, Situation } from "./situation.ts";
+
+const TEAM_SHOWN = 20;
+
+export function help({ agents }: Situation): string {
+  const name = literal(agents[0]?.name ?? "Name");
+  return [
+    "**In a task's thread**",
+    `- \`yes\` or 👍, \`yes, route to ${name}\``,
+    "- `no, too costly`",
+    "- `later`, `tomorrow 9am`",
+    "- `p1`, `cancel`, `done`, `retry`",
+    "- Anything else goes to its agent",
+    "",
+    "**Anywhere**",
+    `- \`${name}: do X\` starts a task`,
+    "- Mention or DM me and I pick the agent",
+    `- \`status\`, \`who\`, \`who ${name}\``,
+    `- \`pause ${name}\`, \`pause all\`, \`resume\``,
+    "- `cancel T-12` reaches any task",
+  ].join("\n");
+}
+
+export function status(situation: Situation, overview: Overview): string {
+  const warnings = overview.troubles.map(
+    ({ error, jobs, parked }) =>
+      `⚠️ ${count(jobs, "job")} ${parked ? "parked" : "held"}: ${literal(error)}` +
+      (parked ? " Say `retry` outside a thread when that is fixed." : ""),
+  );
+  if (overview.catchingUp)
+    warnings.push("⏳ Fetching messages missed in an outage. Work resumes after that.");
+  return [pausedLine(situation), ...warnings, openWork(situation, overview)].filter(Boolean).join("\n\n");
+}
+
+export function team({ agents, pauses }: Situation): string {
+  const lines = agents
+    .slice(0, TEAM_SHOWN)
+    .map((agent) => `- ${introduce(agent)}${isPaused(pauses, agent.id) ? " (paused)" : ""}`);
+  if (agents.length > TEAM_SHOWN) lines.push(`- and ${agents.length - TEAM_SHOWN} more, in ORG.md`);
+  return lines.join("\n") || "There are no agents yet. Add one under Structure in ORG.md and commit it.";
+}
+
+export function profile(situation: Situation, agent: Colleague, description: string, work: Overview): string {
+  const paused = isPaused(situation.pauses, agent.id) ? "⏸️ Paused." : "";
+  const parts = [introduce(agent), literal(shorten(description, 400)), paused, openWork(situation, work)];
+  return parts.filter(Boolean).join("\n\n");
+}
+
+export function taskLine(situation: Situation, task: Task): string {
+  return `${taskLink(situation, task)} ${literal(shorten(task.title, 60))} · ${literal(statusLine(task, situation))}`;
+}
+
+function taskLink({ workspace }: Situation, task: Task): string {
+  const label = taskLabel(task.id);
+  return workspace && task.thread?.team === workspace.team
+    ? `[${label}](${threadUrl(workspace, task.thread)})`
+    : label;
+}
+
+function introduce({ name, role }: Colleague): string {
+  return `**${literal(name)}**${role ? ` · ${literal(role)}` : ""}`;
+}
+
+function openWork(situation: Situation, { tasks, openCount }: Overview): string {
+  if (openCount === 0) return "No open tasks.";
+  const lines = tasks.map((task) => `- ${taskLine(situation, task)}`);
+  if (openCount > tasks.length) lines.push(`- and ${openCount - tasks.length} more`);
+  return [`**${count(openCount, "open task")}**`, ...lines].join("\n");
+}
+
+function pausedLine({ agents, pauses }: Situation): string {
+  if (isPaused(pauses, EVERYONE)) return "⏸️ Everyone is paused.";
+  const names = pauses.filter(({ paused }) => paused).map(({ scope }) => literal(nameOf(agents, scope)));
+  return names.length > 0 ? `⏸️ Paused: ${names.join(", ")}.` : "";
+}

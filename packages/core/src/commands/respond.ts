@@ -1,0 +1,158 @@
+import { parseIntent } from "../grammar/parse-intent.ts";
+import type { Message } from "../message.ts";
+import { agentOf, type Task, taskLabel } from "../task.ts";
+import { Channel } from "../workspace.ts";
+import type { Intent, TaskCommand } from "./command.ts";
+import { giveInput, takesInput } from "./give-input.ts";
+import { isOutdated, moveTask, spokenAt } from "./move-task.ts";
+import { pause, resume } from "./pausing.ts";
+import { help, profile, status, taskLine, team } from "./reports.ts";
+import { type Exchange, type Response, startTask } from "./response.ts";
+import { channelName, type Situation } from "./situation.ts";
+
+type IntentOf<Type extends Intent["type"]> = Intent & { type: Type };
+
+export function intentOf(message: Message, situation: Situation): Intent {
+  return parseIntent(message.text, { ...situation, inTaskThread: situation.task !== null });
+}
+
+/** Decides what a message from the orchestrator does. No model is involved. */
+export async function respond(exchange: Exchange): Promise<Response> {
+  const { message, situation, lookups, change } = exchange;
+  const { task } = situation;
+  if (message.task !== null && !task) return noSuchTask(message.task);
+  const intent = intentOf(message, situation);
+  // `pause` must never wait, but anything about a task has to wait until its thread is known.
+  if (situation.cardInFlight && ["move", "tell", "prose"].includes(intent.type)) {
+    change.enqueue({ kind: "read", message });
+    return { reply: "" };
+  }
+  if (message.form === "reaction" && !awaitsVerdict(task)) return { reply: "" };
+
+  switch (intent.type) {
+    case "move":
+      return move(exchange, intent);
+    case "tell":
+      return tell(exchange, intent);
+    case "prose":
+      return prose(exchange);
+    case "confirm":
+      return confirm(exchange);
+    case "pause":
+      return { reply: pause(change, situation, intent.agent, message.saidAt) };
+    case "resume":
+      if (intent.bare && task?.status === "blocked") return moved(exchange, task, [{ type: "retry" }]);
+      return { reply: resume(change, situation, intent.agent, message.saidAt) };
+    case "status": {
+      const company = status(situation, await lookups.overview(null));
+      return { reply: task ? `This is ${taskLine(situation, task)}\n\n${company}` : company };
+    }
+    case "who":
+      return { reply: await who(exchange, intent.agent) };
+    case "help":
+      return { reply: help(situation) };
+    case "thanks":
+      return { reply: message.addressed ? "Any time." : "" };
+    case "unclear":
+      if (task) change.update(task, "task.addressed", spokenAt(task, message.saidAt));
+      return { reply: task || isForUs(exchange) ? intent.question : "" };
+  }
+}
+
+export function moved(
+  { message, situation, change }: Exchange,
+  task: Task,
+  commands: TaskCommand[],
+): Response {
+  const reply = moveTask(change, situation, task, commands, message.saidAt);
+  return { reply, task: change.current(task) };
+}
+
+export function told({ message, situation, change }: Exchange, task: Task, text: string): Response {
+  const reply = giveInput(change, situation, change.current(task), text, message.saidAt);
+  return { reply, task: change.current(task) };
+}
+
+async function move(exchange: Exchange, intent: IntentOf<"move">): Promise<Response> {
+  const { message, situation, lookups } = exchange;
+  if (intent.task !== null) {
+    const named = await lookups.task(intent.task);
+    return named ? moved(exchange, named, intent.commands) : noSuchTask(intent.task);
+  }
+  const { task } = situation;
+  if (task) {
+    const isAnswer = intent.conversational && answersAgent(task, intent.commands);
+    return isAnswer ? told(exchange, task, message.text) : moved(exchange, task, intent.commands);
+  }
+  if (!isForUs(exchange)) return { reply: "" };
+  if (intent.commands.every(({ type }) => type === "retry")) {
+    const { troubles } = await lookups.overview(null);
+    if (troubles.some(({ parked }) => parked)) {
+      exchange.change.record("job.retried");
+      return { reply: "🔁 Trying the parked jobs again.", retriesParkedJobs: true };
+    }
+  }
+  return { reply: "Which task? Reply in its thread, or name it, as in `approve T-12`." };
+}
+
+/** After a question, "yes" or "tomorrow" is the answer. During work, "no, use blue" steers and does not reject. */
+function answersAgent(task: Task, commands: TaskCommand[]): boolean {
+  if (!takesInput(task)) return false;
+  return task.status === "waiting" || commands.some(({ type }) => type === "reject");
+}
+
+async function tell(exchange: Exchange, { agent, text }: IntentOf<"tell">): Promise<Response> {
+  const { message, situation, change } = exchange;
+  const { task } = situation;
+  if (task && agentOf(task) === agent) return told(exchange, task, text);
+  // Naming someone under a proposal asks for their help; it does not approve the proposal.
+  if (!task?.approved) return startTask(exchange, { agent, text, approved: true });
+  const routing = moved(exchange, task, [{ type: "route", agent }]);
+  if (!isOutdated(task, message.saidAt)) told(exchange, task, text);
+  return { ...routing, task: change.current(task) };
+}
+
+function prose(exchange: Exchange): Response {
+  const { message, situation, change } = exchange;
+  const { task } = situation;
+  if (task && takesInput(task)) return told(exchange, task, message.text);
+  if (!task && !isForUs(exchange)) return { reply: "" };
+  change.enqueue({ kind: "read", message });
+  const addressed = task && change.update(task, "task.addressed", spokenAt(task, message.saidAt));
+  return { reply: "👀 Reading that…", task: addressed ?? undefined };
+}
+
+async function confirm(exchange: Exchange): Promise<Response> {
+  const { message, situation, lookups } = exchange;
+  const preview = await lookups.preview();
+  const task = preview && (situation.task ?? (await lookups.task(preview.task)));
+  if (preview && task) return moved(exchange, task, preview.commands);
+  if (message.form === "typed" && situation.task?.status === "waiting") return prose(exchange);
+  return { reply: "Nothing is waiting to be confirmed. Say what you want again." };
+}
+
+async function who({ situation, lookups }: Exchange, id: string | null): Promise<string> {
+  const agent = situation.agents.find((colleague) => colleague.id === id);
+  if (!agent) return team(situation);
+  return profile(
+    situation,
+    agent,
+    await lookups.agentDescription(agent.id),
+    await lookups.overview(agent.id),
+  );
+}
+
+/** Outside a task's thread: said to the app, or at the top of one of the company's own channels. */
+function isForUs({ message: { addressed, place }, situation: { workspace } }: Exchange): boolean {
+  if (addressed || !place || !workspace) return true;
+  return place.threadTs === null && Channel.safeParse(channelName(workspace, place.channel)).success;
+}
+
+/** A reaction on any other card is applause. */
+function awaitsVerdict(task: Task | null): boolean {
+  return task !== null && !task.approved && (task.status === "proposed" || task.status === "deferred");
+}
+
+function noSuchTask(id: number): Response {
+  return { reply: `There is no ${taskLabel(id)}. Say \`status\` to see the open tasks.` };
+}

@@ -1,0 +1,71 @@
+import { nameOf } from "../agent.ts";
+import type { Change } from "../change.ts";
+import { LIMITS } from "../limits.ts";
+import { type Message, replyDestination, threadAt } from "../message.ts";
+import { type Button, notice } from "../post.ts";
+import { type Task, taskLabel } from "../task.ts";
+import { literal, oneLine, shorten } from "../text.ts";
+import { whatNext } from "./move-task.ts";
+import type { Lookups, Preview, Situation } from "./situation.ts";
+
+/** One message being answered. */
+export interface Exchange {
+  message: Message;
+  situation: Situation;
+  lookups: Lookups;
+  change: Change;
+}
+
+export interface Response {
+  /** Markdown. Empty when the message was not meant for us. */
+  reply: string;
+  /** The task that was acted on. */
+  task?: Task;
+  /** A new task's card appears where the reply would, and so replaces it. */
+  shownByCard?: boolean;
+  preview?: Preview;
+  retriesParkedJobs?: boolean;
+}
+
+const TITLE_CHARACTERS = LIMITS.titleCharacters / 2;
+
+/** Makes a task of a request. It takes over the message's thread unless another task has it. */
+export async function startTask(
+  { message, situation, lookups, change }: Exchange,
+  request: { agent: string; text: string; approved: boolean },
+): Promise<Response> {
+  const { task: parent } = situation;
+  const about = parent ? `\n\nAbout ${taskLabel(parent.id)}, ${parent.title}:\n\n${parent.body}` : "";
+  const task = change.create({
+    id: await lookups.nextTaskId(),
+    title: shorten(oneLine(request.text.split("\n", 1)[0] ?? ""), TITLE_CHARACTERS),
+    body: request.text + about,
+    assignee: request.agent,
+    approved: request.approved,
+    thread: parent ? null : threadAt(message.place),
+    lastWordAt: message.saidAt,
+  });
+  const name = literal(nameOf(situation.agents, request.agent));
+  const where = task.thread ? "" : ` Its thread is in #${task.approved ? "engineering" : "planning"}.`;
+  const obstacle = whatNext(task, situation);
+  const reply = `${task.approved ? "👍 Started" : "Proposed"} ${taskLabel(task.id)} for ${name}.${where} ${obstacle}`;
+  return { reply: reply.trim(), task, shownByCard: task.thread !== null && !obstacle };
+}
+
+/** Posts the reply where the orchestrator will see it. An API caller already has it, so only its task is told. */
+export function postReceipt({ message, situation, change }: Exchange, response: Response): void {
+  const { reply, task, preview } = response;
+  if (!reply || response.shownByCard) return;
+  const buttons: Button[] | undefined = preview && [
+    { label: "Confirm", primary: true, press: { task: preview.task, text: "confirm", preview: preview.id } },
+  ];
+  const post = { ...notice(reply), buttons };
+  const threadTask = situation.task ?? (task?.version === 1 && task.thread ? task : undefined);
+  if (message.place) {
+    change.post(threadTask ? { task: threadTask.id } : replyDestination(message.place), post);
+  } else if (task && task.version > 1) {
+    change.post({ task: task.id }, post);
+  } else if (change.pauses.length > 0) {
+    change.post({ named: "ops" }, post);
+  }
+}

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { Colleague } from "../agent.ts";
+import type { Place } from "../message.ts";
+import { Pause } from "../pause.ts";
+import { Task } from "../task.ts";
+import { HUMANS_ONLY, Workspace } from "../workspace.ts";
+import { TaskCommand } from "./command.ts";
+
+/** Commands that wait for the orchestrator to confirm them. */
+export const Preview = z.object({ id: z.uuid(), task: z.int(), commands: z.array(TaskCommand) });
+export type Preview = z.infer<typeof Preview>;
+
+/** What it takes to answer a message, read in one round trip. */
+export const Situation = z.object({
+  now: z.coerce.date(),
+  timeZone: z.string(),
+  workspace: Workspace.nullable(),
+  agents: z.array(Colleague),
+  pauses: z.array(Pause),
+  /** The task that the message is about by its thread, its button or its API call. */
+  task: Task.nullable(),
+  /** The message is a reply in an unknown thread while a new card's timestamp is still unrecorded. */
+  cardInFlight: z.boolean(),
+});
+export type Situation = z.infer<typeof Situation>;
+
+export const Overview = z.object({
+  /** Open tasks, those that wait on the orchestrator first; at most a screenful. */
+  tasks: z.array(Task),
+  openCount: z.int(),
+  /** Jobs that are parked or held, by their last error. */
+  troubles: z.array(z.object({ error: z.string(), jobs: z.int(), parked: z.boolean() })),
+  catchingUp: z.boolean(),
+});
+export type Overview = z.infer<typeof Overview>;
+
+/** Reads that few messages need, and so are made only on demand. */
+export interface Lookups {
+  nextTaskId(): Promise<number>;
+  task(id: number): Promise<Task | null>;
+  preview(): Promise<Preview | null>;
+  overview(agent: string | null): Promise<Overview>;
+  agentDescription(id: string): Promise<string>;
+}
+
+/** The app listens in DMs and in the channels it belongs to, of its own workspace only. */
+export function listensAt(workspace: Workspace, place: Place): boolean {
+  if (place.team !== workspace.team) return false;
+  const name = channelName(workspace, place.channel);
+  return place.isDirect || (name !== undefined && name !== HUMANS_ONLY);
+}
+
+export function channelName(workspace: Workspace, id: string): string | undefined {
+  return Object.keys(workspace.channels).find((name) => workspace.channels[name] === id);
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Change } from "../change.ts";
+import { replyDestination, type Withdrawal } from "../message.ts";
+import { notice } from "../post.ts";
+import { hasEnded, type Task, taskLabel } from "../task.ts";
+import { spokenAt } from "./move-task.ts";
+
+/** What a message set in motion, kept in case it is edited or deleted. */
+export const Effects = z.object({ task: z.int().nullable(), resumed: z.array(z.string()) });
+export type Effects = z.infer<typeof Effects>;
+
+/** An edit or a deletion is never run as a command. What the original started is held, and the human is asked. */
+export function withdraw(change: Change, withdrawal: Withdrawal, effects: Effects, task: Task | null): void {
+  const { how, place, saidAt } = withdrawal;
+  const advice = how === "edited" ? " Edits are never run: send new words as a new message." : "";
+  for (const scope of effects.resumed) change.setPause({ scope, paused: true, saidAt });
+
+  if (task && !hasEnded(task) && task.status !== "proposed") {
+    const held = { ...spokenAt(task, saidAt), status: "blocked", run: null, deferredUntil: null } as const;
+    change.update(task, "task.held", held, { data: { how } });
+    const question = `✋ You ${how} a message that moved ${taskLabel(task.id)}, so I have held it. Reply \`retry\` to go on, or \`cancel\`.`;
+    change.post({ task: task.id }, notice(question + advice));
+  } else if (task) {
+    change.update(
+      task,
+      "task.addressed",
+      { ...spokenAt(task, saidAt), run: null, unread: 0 },
+      { data: { how } },
+    );
+    const next = hasEnded(task) ? " Reply `retry` to reopen it." : "";
+    const state = `You ${how} a message about ${taskLabel(task.id)}, which stays ${task.status}.${next}`;
+    change.post({ task: task.id }, notice(state + advice));
+  } else if (effects.resumed.length > 0) {
+    const question = `⏸️ You ${how} your \`resume\`, so the pause is back. Say \`resume\` to go on.`;
+    change.post(replyDestination(place), notice(question));
+  } else if (advice) {
+    change.post(replyDestination(place), notice(advice.trim()));
+  }
+}

@@ -1,0 +1,12 @@
+import type { ApiEvent } from "./api.ts";
+import { oneLine, shorten } from "./text.ts";
+
+/** One line of plain text, such as "T-4 · kai · task finished: The spec is…". */
+export function describeEvent({ task, actor, type, text, data }: ApiEvent): string {
+  const who = actor.replace(/^agent:|(?<=^orchestrator):.*/, "");
+  const cost =
+    typeof data?.microdollars === "number" ? `$${(data.microdollars / 1_000_000).toFixed(4)}` : undefined;
+  const detail = text?.title ?? text?.body ?? cost ?? data?.scope;
+  const what = type.replace(/[._]/g, " ") + (detail ? `: ${shorten(oneLine(String(detail)), 80)}` : "");
+  return [task, who, what].filter(Boolean).join(" · ");
+}

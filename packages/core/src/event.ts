@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { Task } from "./task.ts";
+
+export const EVENT_VERSION = 1;
+
+export type EventType =
+  | `task.${
+      | "created"
+      | "proposed"
+      | "threaded"
+      | "approved"
+      | "rejected"
+      | "deferred"
+      | "resurfaced"
+      | "routed"
+      | "prioritised"
+      | "cancelled"
+      | "closed"
+      | "retried"
+      | "held"
+      | "addressed"
+      | "input"
+      | "input_read"
+      | "reported"
+      | "asked"
+      | "answered"
+      | "handed_off"
+      | "finished"
+      | "failed"
+      | "unassigned"}`
+  | `run.${"started" | "paused" | "resumed" | "ended"}`
+  | `agents.${"paused" | "resumed"}`
+  | `decision.${"added" | "changed" | "removed"}`
+  | `job.${"parked" | "retried"}`
+  | "company.synced"
+  | "workspace.connected";
+
+const Fields = z.record(z.string(), z.unknown());
+
+/** An event's free text. It is stored apart from the structure, so that it can be erased. */
+export const EventText = z.object({
+  title: z.string().optional(),
+  body: z.string().optional(),
+  handoff: z.string().optional(),
+});
+export type EventText = z.infer<typeof EventText>;
+
+export const Event = z.object({
+  id: z.int(),
+  version: z.int(),
+  at: z.coerce.date(),
+  type: z.string(),
+  actor: z.string(),
+  /** The key of the message, or the run, commit or tick, that led to it. */
+  cause: z.string(),
+  run: z.uuid().nullable(),
+  task: z.int().nullable(),
+  /** The task's changed fields. */
+  before: Fields.nullable(),
+  after: Fields.nullable(),
+  data: Fields.nullable(),
+  text: EventText.nullable(),
+});
+export type Event = z.infer<typeof Event>;
+export type NewEvent = Omit<Event, "id">;
+
+/** Rebuilds tasks from their events, which must be in id order. */
+export function replay(events: Iterable<Event>): Task[] {
+  const tasks = new Map<number, object>();
+  for (const { task, after, text } of events) {
+    if (task === null) continue;
+    const known = tasks.get(task) ?? { title: text?.title ?? "", body: text?.body ?? "" };
+    tasks.set(task, { ...known, ...after });
+  }
+  return [...tasks.values()].map((task) => Task.parse(task));
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { Message } from "./message.ts";
+import { Destination, Post } from "./post.ts";
+
+export const Work = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("run"), task: z.int(), agent: z.string(), cause: z.string() }),
+  z.object({ kind: z.literal("read"), message: Message }),
+  z.object({ kind: z.literal("thread"), task: z.int() }),
+  z.object({ kind: z.literal("card"), task: z.int() }),
+  z.object({ kind: z.literal("post"), to: Destination, post: Post }),
+  z.object({ kind: z.literal("sync") }),
+  z.object({ kind: z.literal("connect") }),
+  z.object({ kind: z.literal("sweep") }),
+  z.object({ kind: z.literal("firehose") }),
+]);
+export type Work = z.infer<typeof Work>;
+export type WorkOf<Kind extends Work["kind"]> = Extract<Work, { kind: Kind }>;
+
+export interface Routing {
+  queue: string;
+  /** Jobs of one strand are worked in order, one at a time. A strand never spans queues. */
+  strand?: string;
+  /** At most one job with this key waits; further ones merge into it. */
+  key?: string;
+  delayMs?: number;
+}
+
+export interface NewJob extends Routing {
+  work: Work;
+  priority: number;
+}
+
+export const AGENT_QUEUE_PREFIX = "agent:";
+
+/** Long enough that a quick run's changes reach Slack as one update. */
+const CARD_DELAY_MS = 300;
+
+export function routingOf(work: Work): Routing {
+  switch (work.kind) {
+    case "run": {
+      const key = `run:${work.task}:${work.agent}`;
+      return { queue: AGENT_QUEUE_PREFIX + work.agent, strand: key, key };
+    }
+    case "read":
+      return { queue: "reading", strand: `read:${work.message.place?.threadTs ?? work.message.key}` };
+    case "thread":
+      return { queue: "posts", strand: strandOf(work) };
+    case "post":
+      return { queue: "posts", strand: strandOf(work.to) };
+    case "card":
+      return { queue: "cards", key: `card:${work.task}`, delayMs: CARD_DELAY_MS };
+    case "sync":
+      return { queue: "repo", key: work.kind };
+    case "connect":
+    case "sweep":
+    case "firehose":
+      return { queue: "workspace", key: work.kind };
+  }
+}
+
+function strandOf(to: Destination): string {
+  if ("task" in to) return `thread:${to.task}`;
+  return "named" in to ? `channel:${to.named}` : `channel:${to.channel}:${to.ts ?? ""}`;
+}
+
+/** Which Worker works a queue, and how many lanes it gives it. */
+export function staffingOf(queue: string): { worker: "runner" | "broadcaster"; seats: number } {
+  const callsModel = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading";
+  return callsModel ? { worker: "runner", seats: 3 } : { worker: "broadcaster", seats: 1 };
+}

@@ -1,0 +1,55 @@
+export const MODELS = {
+  fable: "claude-fable-5-2",
+  opus: "claude-opus-5-6",
+  sonnet: "claude-sonnet-5-6",
+  haiku: "claude-haiku-5-5",
+} as const;
+
+export const DEFAULT_MODEL: string = MODELS.sonnet;
+export const SMALL_MODEL: string = MODELS.haiku;
+
+/** Dollars per million tokens, which is also microdollars per token. */
+interface Price {
+  input: number;
+  output: number;
+  cacheRead: number;
+}
+
+const DEAREST: Price = { input: 8, output: 40, cacheRead: 0.8 };
+const PRICES: Record<string, Price> = {
+  [MODELS.fable]: DEAREST,
+  [MODELS.opus]: { input: 4, output: 20, cacheRead: 0.2 },
+  [MODELS.sonnet]: { input: 2, output: 10, cacheRead: 0.2 },
+  [MODELS.haiku]: { input: 0.1, output: 0.5, cacheRead: 0.01 },
+};
+const CACHE_WRITE_FACTOR = 1.25;
+const HAIKU_LONG_PROMPT = { tokens: 100_000, factor: 5 };
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+}
+
+export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+
+/** A model with no listed price is charged as the dearest, because an unknown cost is not zero. */
+export function costInMicrodollars(model: string, usage: Usage): number {
+  const price = PRICES[model] ?? DEAREST;
+  const promptTokens = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+  const isLong = model === MODELS.haiku && promptTokens > HAIKU_LONG_PROMPT.tokens;
+  const cost =
+    (usage.inputTokens + usage.cacheWriteTokens * CACHE_WRITE_FACTOR) * price.input +
+    usage.cacheReadTokens * price.cacheRead +
+    usage.outputTokens * price.output;
+  return Math.ceil(cost * (isLong ? HAIKU_LONG_PROMPT.factor : 1));
+}
+
+/** How many tokens a reply may have if the call, with nothing cached, is to cost at most `microdollars`. */
+export function affordableOutputTokens(model: string, promptTokens: number, microdollars: number): number {
+  const prompt = { ...NO_USAGE, cacheWriteTokens: promptTokens };
+  const promptCost = costInMicrodollars(model, prompt);
+  const perThousand = costInMicrodollars(model, { ...prompt, outputTokens: 1000 }) - promptCost;
+  return Math.floor(((microdollars - promptCost) / perThousand) * 1000);
+}

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { Channel } from "./workspace.ts";
+
+/** Pressing a button is typing `text` about `task`. */
+export const ButtonPress = z.object({
+  task: z.int().positive(),
+  text: z.string(),
+  preview: z.uuid().optional(),
+});
+export type ButtonPress = z.infer<typeof ButtonPress>;
+
+export const Button = z.object({ label: z.string(), primary: z.boolean().optional(), press: ButtonPress });
+export type Button = z.infer<typeof Button>;
+
+/** A chat message, in no platform's format. */
+export const Post = z.object({
+  /** The agent who speaks, or null for the router. */
+  from: z.string().nullable(),
+  markdown: z.string(),
+  /** Small plain text under the message. */
+  footer: z.string().optional(),
+  buttons: z.array(Button).optional(),
+});
+export type Post = z.infer<typeof Post>;
+
+/** Chosen by the plane. A model never supplies one. */
+export const Destination = z.union([
+  z.object({ task: z.int() }),
+  z.object({ named: Channel }),
+  z.object({ team: z.string(), channel: z.string(), ts: z.string().nullable() }),
+]);
+export type Destination = z.infer<typeof Destination>;
+
+export function notice(markdown: string): Post {
+  return { from: null, markdown };
+}

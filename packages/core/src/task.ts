@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { agentIdOf } from "./actor.ts";
+import { Thread } from "./workspace.ts";
+
+export const ENDED_STATUSES = ["done", "rejected", "cancelled", "failed"] as const;
+
+export const TaskStatus = z.enum([
+  "proposed",
+  "queued",
+  "running",
+  "waiting",
+  "review",
+  "deferred",
+  "blocked",
+  ...ENDED_STATUSES,
+]);
+export type TaskStatus = z.infer<typeof TaskStatus>;
+
+export const Priority = z.int().min(1).max(4);
+export const DEFAULT_PRIORITY = 3;
+
+export const Task = z.object({
+  id: z.int(),
+  /** Counts commits, so that a writer can tell that it read a stale row. */
+  version: z.int(),
+  title: z.string(),
+  body: z.string(),
+  status: TaskStatus,
+  /** Only the orchestrator sets this, and no work is done without it. */
+  approved: z.boolean(),
+  assignee: z.string().nullable(),
+  priority: Priority,
+  createdBy: z.string(),
+  createdAt: z.coerce.date(),
+  deferredUntil: z.coerce.date().nullable(),
+  /** The one run that may change the task. Clearing it stops that run. */
+  run: z.uuid().nullable(),
+  /** How many of the latest `task.input` events no run has read. */
+  unread: z.int(),
+  /** Hand-offs since the orchestrator last spoke. */
+  hops: z.int(),
+  /** When the orchestrator last spoke about it, by the sender's clock. */
+  lastWordAt: z.coerce.date().nullable(),
+  thread: Thread.nullable(),
+  /** The timestamp of its card, which is in the thread's channel. */
+  card: z.string().nullable(),
+});
+export type Task = z.infer<typeof Task>;
+
+export function taskLabel(id: number): string {
+  return `T-${id}`;
+}
+
+/** Accepts `T-42` and `42`. */
+export const TaskReference = z
+  .union([z.string(), z.int()])
+  .transform(String)
+  .pipe(z.string().regex(/^(T-?)?[1-9]\d{0,8}$/i, "is not a task id; write it like T-42"))
+  .transform((reference) => Number(reference.replace(/\D/g, "")));
+
+export function hasEnded(task: Pick<Task, "status">): boolean {
+  return (ENDED_STATUSES as readonly TaskStatus[]).includes(task.status);
+}
+
+/** Whom the orchestrator talks to in the thread: the proposer before approval, the assignee after. */
+export function agentOf(task: Task): string | null {
+  return task.approved ? task.assignee : agentIdOf(task.createdBy);
+}
+
+/** A proposal gets a run only to answer the orchestrator; the gate keeps that run from doing more. */
+export function needsRun(task: Task): boolean {
+  if (task.run !== null || agentOf(task) === null) return false;
+  return task.status === "queued" || (task.status === "proposed" && task.unread > 0);
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+
+/** Text that Postgres can store: it takes neither NUL nor half of a surrogate pair. */
+export function storable(text: string): string {
+  return text.replaceAll("\0", "\uFFFD").toWellFormed();
+}
+
+/** Text from a caller who can correct it, so a fault is refused and not repaired. */
+export function textUpTo(characters: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .max(characters, `is longer than ${characters} characters; shorten it`)
+    .refine((text) => !text.includes("\0"), "contains a NUL byte; remove it")
+    .refine((text) => text.isWellFormed(), "contains half of a surrogate pair; send valid Unicode");
+}
+
+export function shorten(text: string, characters: number): string {
+  if (text.length <= characters) return text;
+  const head = text.slice(0, characters - 1).replace(/[\uD800-\uDBFF]$/, "");
+  return `${head.trimEnd()}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** Someone's words, safe to place inside a line of our own Markdown. */
+export function literal(text: string): string {
+  return oneLine(text).replace(/[\\`*_[\]~]/g, "\\$&");
+}
+
+const SILENCE_MARKERS = /\b(?:HEARTBEAT_OK|NO_REPLY|ANNOUNCE_SKIP|REPLY_SKIP)\b/g;
+const TOOL_MARKUP = /<(function_calls|tool_call)>[\s\S]*?(?:<\/\1>|$)/g;
+
+/** Skills written for other products make models emit these. They mean nothing to a person. */
+export function withoutMarkers(text: string): string {
+  return text.replace(TOOL_MARKUP, "").replace(SILENCE_MARKERS, "").trim();
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function formatTime(time: Date, timeZone: string): string {
+  return time.toLocaleString("en-GB", {
+    timeZone,
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
