@@ -1,0 +1,46 @@
+import type { SQL } from "drizzle-orm";
+import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
+import pg from "pg";
+import type { z } from "zod";
+
+/** Something to run statements on: the pool, or one connection inside a transaction. */
+export type Session = NodePgDatabase;
+
+export interface Database {
+  session: Session;
+  pool: pg.Pool;
+  /** Told, after each commit, which queues it added work to. */
+  onWork(queues: string[]): void;
+  close(): Promise<void>;
+}
+
+/** Short, so that no connection is held across a model call or by an idle lane. */
+const IDLE_MS = 100;
+/** Slack wants its answer within three seconds, even when that answer is "try again". */
+const CONNECT_TIMEOUT_MS = 2_500;
+const QUERY_TIMEOUT_MS = 20_000;
+
+/** Connects on first use. Workers may not share a connection between requests, so each opens its own. */
+export function openDatabase(connectionString: string, onWork: Database["onWork"] = () => {}): Database {
+  const pool = new pg.Pool({
+    connectionString,
+    max: 2,
+    idleTimeoutMillis: IDLE_MS,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    query_timeout: QUERY_TIMEOUT_MS,
+  });
+  // A connection that breaks fails its own statement, or is dropped if idle. Unheard, it would crash the process.
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  return { session: drizzle(pool), pool, onWork, close: () => pool.end() };
+}
+
+/** Runs a statement that returns exactly one row. */
+export async function queryRow<Row>(session: Session, shape: z.ZodType<Row>, statement: SQL): Promise<Row> {
+  const { rows } = await session.execute(statement).catch(rethrowCause);
+  return shape.parse(rows[0]);
+}
+
+/** Drizzle's wrapper quotes the statement's parameters, which hold users' text and must stay out of logs. */
+export function rethrowCause(error: Error): never {
+  throw error.cause ?? error;
+}

@@ -1,0 +1,55 @@
+import { Event } from "@agent-os/core";
+import { type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { queryRow, type Session } from "./database.ts";
+import { jsonOf, list } from "./fragments.ts";
+import { events } from "./schema.ts";
+
+/** A place in the log: the transaction and id of the last event read. */
+export const Cursor = z
+  .string()
+  .regex(/^\d{1,18}-\d{1,18}$/, "is not a cursor; pass the `next` of an earlier page");
+export const START_OF_LOG = "0-0";
+
+export interface EventPage {
+  events: Event[];
+  /** Pass it as `after` for what follows. It stays the same until there is more. */
+  next: string;
+}
+
+const EVENT = jsonOf(events);
+
+/** `events.*` as JSON with its text. `readable` narrows which texts are included. */
+export function eventWithText(readable: SQL = sql`true`): SQL {
+  return sql`${EVENT}::jsonb || jsonb_build_object('text',
+    (select text from agent_os.event_texts where event_texts.id = events.text_id and ${readable}))`;
+}
+
+/** Events that no open transaction can still slip in front of, past a cursor. */
+export function settledAfter(cursor: SQL): SQL {
+  return sql`(events.xid, events.id) > (split_part(${cursor}, '-', 1)::xid8, split_part(${cursor}, '-', 2)::bigint)
+    and events.xid < pg_snapshot_xmin(pg_current_snapshot())`;
+}
+
+const Page = z.object({ events: z.array(Event.extend({ xid: z.string() })) });
+
+export async function readEvents(
+  session: Session,
+  {
+    task,
+    after = START_OF_LOG,
+    limit,
+  }: { task?: number | undefined; after?: string | undefined; limit: number },
+): Promise<EventPage> {
+  // A task's events are written one commit after another, so their ids are safe to page by.
+  const selection = task
+    ? sql`task = ${task} and id > ${after.split("-")[1]} order by id`
+    : sql`${settledAfter(sql`${after}`)} order by xid, id`;
+  const query = sql`select ${eventWithText()} from agent_os.events where ${selection} limit ${limit}`;
+  const page = await queryRow(session, Page, sql`select ${list(query)} as events`);
+  const last = page.events.at(-1);
+  return {
+    events: page.events.map(({ xid: _, ...event }) => event),
+    next: last ? `${last.xid}-${last.id}` : after,
+  };
+}

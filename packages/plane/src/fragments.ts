@@ -1,0 +1,48 @@
+import { ENDED_STATUSES } from "@agent-os/core";
+import { getTableColumns, getTableName, type SQL, sql, type Table } from "drizzle-orm";
+import { agents, pauses, tasks } from "./schema.ts";
+
+// A round trip may cost 20 ms, so a read fetches all that it needs as JSON columns of one row.
+// These are the pieces that such reads share.
+
+export const NOW: SQL = sql.raw("agent_os.now()");
+
+export function fromNow(milliseconds: number): SQL {
+  return sql`${NOW} + ${milliseconds} * interval '1 millisecond'`;
+}
+
+/** A table's row as JSON, with the keys that its Drizzle definition uses. */
+export function jsonOf(table: Table): SQL {
+  const name = getTableName(table);
+  const pairs = Object.entries(getTableColumns(table)).map(
+    ([key, column]) => `'${key}', ${name}."${column.name}"`,
+  );
+  return sql.raw(`json_build_object(${pairs.join(", ")})`);
+}
+
+export const TASK: SQL = jsonOf(tasks);
+export const AGENT: SQL = jsonOf(agents);
+export const IS_OPEN: SQL = sql.raw(`tasks.status not in ('${ENDED_STATUSES.join("', '")}')`);
+
+export const PAUSES: SQL = sql`(select coalesce(json_agg(${jsonOf(pauses)}), '[]') from agent_os.pauses)`;
+
+export const COLLEAGUES: SQL = sql.raw(`(
+  select coalesce(json_agg(json_build_object('id', id, 'name', name, 'role', role) order by position), '[]')
+  from agent_os.agents)`);
+
+export function taskWhere(condition: SQL): SQL {
+  return sql`(select ${TASK} from agent_os.tasks where ${condition} limit 1)`;
+}
+
+export function taskById(id: number | null): SQL {
+  return id === null ? sql`null` : taskWhere(sql`tasks.id = ${id}`);
+}
+
+export function agentById(id: string | null | SQL): SQL {
+  return sql`(select ${AGENT} from agent_os.agents where agents.id = ${id})`;
+}
+
+/** The single column of `query` as a JSON array, in its order. */
+export function list(query: SQL): SQL {
+  return sql`to_json(array(${query}))`;
+}

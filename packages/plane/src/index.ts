@@ -1,0 +1,18 @@
+export * from "./chat.ts";
+export { isRefused } from "./commit.ts";
+export { type Database, openDatabase } from "./database.ts";
+export { Cursor, type EventPage, readEvents } from "./events.ts";
+export * from "./health.ts";
+export * from "./jobs/claim.ts";
+export { LEASE_MS, type Lease, renewLease, workOf } from "./jobs/lease.ts";
+export { recordSetback } from "./jobs/setbacks.ts";
+export { answerOnce, NotConnected, receive } from "./messages/receive.ts";
+export { readSituation } from "./messages/situation.ts";
+export * from "./messages/withdraw.ts";
+export * from "./mirror.ts";
+export * from "./request-work.ts";
+export type { Memory } from "./runs/memory.ts";
+export type { StoredRun } from "./runs/run.ts";
+export * from "./runs/step.ts";
+export * from "./tasks.ts";
+export { tick } from "./tick.ts";

@@ -1,0 +1,55 @@
+import { Work } from "@agent-os/core";
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Write } from "../commit.ts";
+import { rethrowCause, type Session } from "../database.ts";
+import { fromNow } from "../fragments.ts";
+import { jobs } from "../schema.ts";
+
+export const LEASE_MS = 30_000;
+
+/** A job, as held by one attempt. Every write under it is refused once a later attempt has claimed the job. */
+export const Lease = z.object({
+  id: z.int(),
+  attempt: z.int(),
+  /** Parsed by whoever works it, so that one unreadable job cannot stop a queue. */
+  work: z.unknown(),
+  failures: z.int(),
+  outages: z.int(),
+  createdAt: z.coerce.date(),
+  ageMs: z.number(),
+  /** How long ago an earlier attempt began, if it may have had an effect outside. */
+  unsureForMs: z.number().nullable(),
+});
+export type Lease = z.infer<typeof Lease>;
+
+export function workOf(lease: Lease): Work {
+  return Work.parse(lease.work);
+}
+
+export function isHeld({ id, attempt }: Lease): SQL | undefined {
+  return and(eq(jobs.id, id), eq(jobs.attempt, attempt), sql`jobs.holder is not null`);
+}
+
+/** Commit only under this lease, and finish its job. */
+export function finishing(session: Session, lease: Lease): Write {
+  return {
+    statement: session.delete(jobs).where(isHeld(lease)).returning({ id: jobs.id }),
+    orRefuse: "lease lost",
+  };
+}
+
+/** Commit only under this lease, and keep it. `madeProgress` forgives the job's earlier setbacks. */
+export function keeping(session: Session, lease: Lease, madeProgress = false): Write {
+  const forgiven = madeProgress ? { failures: 0, outages: 0, lastError: null } : {};
+  const statement = session
+    .update(jobs)
+    .set({ dueAt: fromNow(LEASE_MS), ...forgiven })
+    .where(isHeld(lease))
+    .returning({ id: jobs.id });
+  return { statement, orRefuse: "lease lost" };
+}
+
+export async function renewLease(session: Session, lease: Lease): Promise<void> {
+  await session.execute(keeping(session, lease).statement).catch(rethrowCause);
+}

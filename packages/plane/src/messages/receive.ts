@@ -1,0 +1,84 @@
+import {
+  Change,
+  type Effects,
+  type Exchange,
+  listensAt,
+  type Message,
+  type Place,
+  postReceipt,
+  type Response,
+  respond,
+  type Workspace,
+} from "@agent-os/core";
+import { isRefused, type Write } from "../commit.ts";
+import type { Database, Session } from "../database.ts";
+import { retryingParkedJobs } from "../jobs/setbacks.ts";
+import { messages, previews } from "../schema.ts";
+import { transact } from "../transact.ts";
+import { lookupsFor, readSituation } from "./situation.ts";
+
+/** Chat cannot be answered until the broadcaster has learned the workspace. The sender should retry. */
+export class NotConnected extends Error {
+  constructor() {
+    super(
+      "Agent OS has not connected to Slack yet. It does so at its next tick, so send this again in a minute.",
+    );
+  }
+}
+
+export function isHeard(workspace: Workspace | null, place: Place | null): boolean {
+  if (!place) return true;
+  if (!workspace) throw new NotConnected();
+  return listensAt(workspace, place);
+}
+
+/** Applies a message from the orchestrator, once however often it is delivered. Returns the reply. */
+export function receive(database: Database, message: Message): Promise<string> {
+  return answerOnce(database, message, message.key, respond);
+}
+
+export async function answerOnce(
+  database: Database,
+  message: Message,
+  key: string,
+  answer: (exchange: Exchange) => Promise<Response>,
+): Promise<string> {
+  try {
+    return await transact(database, async (session) => {
+      const { earlierReply, ...situation } = await readSituation(session, message, key);
+      if (earlierReply !== null) return { result: earlierReply };
+      if (!isHeard(situation.workspace, message.place)) return { result: "" };
+
+      const change = new Change({ actor: message.actor, cause: message.key, at: situation.now });
+      const exchange = { message, situation, change, lookups: lookupsFor(session, message, situation) };
+      const response = await answer(exchange);
+      postReceipt(exchange, response);
+
+      const { reply, task, preview } = response;
+      const resumed = change.pauses.filter(({ paused }) => !paused).map(({ scope }) => scope);
+      const effects = { task: task?.id ?? null, resumed };
+      const alongside = [recording(session, { ...message, key }, reply, effects)];
+      if (preview) {
+        const row = { ...preview, actor: message.actor, wordAt: task?.lastWordAt ?? message.saidAt };
+        alongside.push({ statement: session.insert(previews).values(row) });
+      }
+      if (response.retriesParkedJobs) alongside.push(retryingParkedJobs(session));
+      return { result: reply, change, alongside };
+    });
+  } catch (error) {
+    // Another delivery won the race; reading again finds its reply.
+    if (isRefused(error, "duplicate")) return answerOnce(database, message, key, answer);
+    throw error;
+  }
+}
+
+/** Claims a message's key, or refuses the whole commit as a duplicate. */
+export function recording(
+  session: Session,
+  { key, ref, saidAt }: Pick<Message, "key" | "ref" | "saidAt">,
+  reply = "",
+  effects: Effects = { task: null, resumed: [] },
+): Write {
+  const insert = session.insert(messages).values({ key, ref, saidAt, reply, effects });
+  return { statement: insert.onConflictDoNothing().returning({ key: messages.key }), orRefuse: "duplicate" };
+}

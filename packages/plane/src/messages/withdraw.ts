@@ -1,0 +1,50 @@
+import { Change, Effects, readingKey, type Withdrawal, Workspace, withdraw } from "@agent-os/core";
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import { isRefused } from "../commit.ts";
+import { type Database, queryRow } from "../database.ts";
+import { list, NOW } from "../fragments.ts";
+import { findTask } from "../tasks.ts";
+import { transact } from "../transact.ts";
+import { isHeard, recording } from "./receive.ts";
+
+const Received = z.object({
+  now: z.coerce.date(),
+  workspace: Workspace.nullable(),
+  isDuplicate: z.boolean(),
+  records: z.array(z.object({ key: z.string(), wasAnswered: z.boolean(), effects: Effects })),
+});
+
+/** Handles an edit or a deletion, which may arrive before the message that it is about. */
+export async function receiveWithdrawal(database: Database, withdrawal: Withdrawal): Promise<void> {
+  const { key, ref, actor, saidAt } = withdrawal;
+  const records = sql`
+    select json_build_object('key', key, 'wasAnswered', reply <> '', 'effects', effects)
+    from agent_os.messages where ref = ${ref} order by said_at desc`;
+  const statement = sql`
+    select ${NOW} as now, workspace, ${list(records)} as records,
+      exists (select from agent_os.messages where key = ${key}) as "isDuplicate"
+    from agent_os.company`;
+  try {
+    await transact(database, async (session) => {
+      const { now, workspace, records, isDuplicate } = await queryRow(session, Received, statement);
+      if (isDuplicate || !isHeard(workspace, withdrawal.place)) return { result: undefined };
+
+      const change = new Change({ actor, cause: key, at: now });
+      const answered = records.filter(({ wasAnswered }) => wasAnswered).map(({ effects }) => effects);
+      const effects = answered.find(({ task }) => task !== null) ?? answered[0];
+      if (effects)
+        withdraw(change, withdrawal, effects, effects.task ? await findTask(session, effects.task) : null);
+
+      // Taking these keys voids the original, or the small model's reading of it, if either is still to come.
+      const unspent = [ref, readingKey(ref)].filter(
+        (pending) => !records.some((record) => record.key === pending),
+      );
+      const alongside = [key, ...unspent].map((taken) => recording(session, { key: taken, ref, saidAt }));
+      return { result: undefined, change, alongside };
+    });
+  } catch (error) {
+    if (isRefused(error, "duplicate")) return receiveWithdrawal(database, withdrawal);
+    throw error;
+  }
+}

@@ -1,0 +1,5 @@
+// What only the database's owner may do. No Worker imports this.
+export * from "./clock.ts";
+export * from "./migrate.ts";
+export * from "./restart.ts";
+export * from "./retract-runs.ts";

@@ -1,0 +1,12 @@
+import { sql } from "drizzle-orm";
+import type { Database } from "../database.ts";
+import { NOW } from "../fragments.ts";
+
+/**
+ * For a stack that knows it was switched off, however briefly: settings may have changed, so held jobs
+ * are tried at once, and Socket Mode keeps nothing for an absent app, so missed messages are fetched first.
+ */
+export async function noteRestart({ session }: Database): Promise<void> {
+  await session.execute(sql`update agent_os.company set catching_up = workspace is not null`);
+  await session.execute(sql`update agent_os.jobs set due_at = ${NOW} where not parked`);
+}

@@ -1,0 +1,114 @@
+import { Agent, Change, Colleague, Pause, Task, type WorkOf } from "@agent-os/core";
+import { type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { type Database, queryRow } from "../database.ts";
+import { agentById, COLLEAGUES, list, NOW, PAUSES, TASK } from "../fragments.ts";
+import { finishing, keeping, type Lease } from "../jobs/lease.ts";
+import { nextTaskId } from "../tasks.ts";
+import { MAY_HAVE_MISSED_MESSAGES } from "../tick.ts";
+import { transact } from "../transact.ts";
+import { Memory, memoryOf } from "./memory.ts";
+import { checkpointing, runById, StoredRun } from "./run.ts";
+
+/** The plane as a run finds it between turns. */
+const RunState = z.object({
+  now: z.coerce.date(),
+  task: Task,
+  /** Null once ORG.md no longer lists it. */
+  agent: Agent.nullable(),
+  agents: z.array(Colleague),
+  pauses: z.array(Pause),
+  /** The orchestrator's words that no run has read, newest first. */
+  unread: z.array(z.string()),
+});
+export type RunState = z.infer<typeof RunState>;
+
+const OpeningState = RunState.extend({
+  /** The checkpoint of the task's current run, if it has one. */
+  saved: StoredRun.nullable(),
+  memory: Memory,
+  mayHaveMissedMessages: z.boolean(),
+});
+export type OpeningState = z.infer<typeof OpeningState>;
+
+/** A run's claim on its job. */
+export interface Assignment {
+  database: Database;
+  lease: Lease;
+  work: WorkOf<"run">;
+}
+
+export interface StepTools {
+  /** Starts the step's change, made by the agent in the run with this id. */
+  begin(run: string | null): Change;
+  nextTaskId(): Promise<number>;
+}
+
+export interface Step<Run extends StoredRun> {
+  change: Change;
+  run: Run | null;
+  /** `wait` keeps the job for later. `stop` finishes it. */
+  next: "continue" | "wait" | "stop";
+}
+
+type Decide<State, Run extends StoredRun> = (
+  state: State,
+  tools: StepTools,
+) => Promise<Step<Run>> | Step<Run>;
+
+/** Starts or resumes a run: one read for all four tiers, and one commit. */
+export function openingStep<Run extends StoredRun>(
+  assignment: Assignment,
+  decide: Decide<OpeningState, Run>,
+): Promise<Step<Run>> {
+  const { task, agent } = assignment.work;
+  const columns = sql`, ${runById(sql`tasks.run`)} as saved, ${memoryOf(task, agent)} as memory,
+    ${MAY_HAVE_MISSED_MESSAGES} as "mayHaveMissedMessages"`;
+  return step(assignment, OpeningState, columns, (state) => state.saved, decide);
+}
+
+/** Commits a model turn. Its actions, its checkpoint and the check for unread input share the transaction. */
+export function turnStep<Run extends StoredRun>(
+  assignment: Assignment,
+  saved: Run,
+  decide: Decide<RunState, Run>,
+): Promise<Step<Run>> {
+  return step(assignment, RunState, sql``, () => saved, decide);
+}
+
+function step<State extends RunState, Run extends StoredRun>(
+  { database, lease, work }: Assignment,
+  shape: z.ZodType<State>,
+  moreColumns: SQL,
+  savedIn: (state: State) => StoredRun | null,
+  decide: Decide<State, Run>,
+): Promise<Step<Run>> {
+  const unread = sql`
+    select coalesce(text->>'body', '') from agent_os.events left join agent_os.event_texts on event_texts.id = text_id
+    where task = tasks.id and type = 'task.input' order by events.id desc limit tasks.unread`;
+  const statement = sql`
+    select ${NOW} as now, ${TASK} as task, ${agentById(work.agent)} as agent, ${COLLEAGUES} as agents,
+      ${PAUSES} as pauses, ${list(unread)} as unread ${moreColumns}
+    from agent_os.tasks, agent_os.company where tasks.id = ${work.task}`;
+
+  return transact(database, async (session) => {
+    const state = await queryRow(session, shape, statement);
+    const saved = savedIn(state);
+    const decided = await decide(state, {
+      begin: (run) => {
+        // A run's first events name what woke it; the rest name the run.
+        const cause = run && run === saved?.id ? `run:${run}` : work.cause;
+        return new Change({ actor: `agent:${work.agent}`, cause, at: state.now, ...(run && { run }) });
+      },
+      nextTaskId: () => nextTaskId(session),
+    });
+    const { change, run, next } = decided;
+    const madeProgress = (run?.meter.turns ?? 0) > (saved?.meter.turns ?? 0);
+    const start = { task: work.task, agent: work.agent, startedAt: state.now };
+    const alongside = [
+      next === "stop" ? finishing(session, lease) : keeping(session, lease, madeProgress),
+      ...(run ? checkpointing(session, run, saved, start) : []),
+    ];
+    return { result: decided, change, alongside };
+  });
+}

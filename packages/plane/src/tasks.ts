@@ -1,0 +1,53 @@
+import { Change, Colleague, Task, type TaskDraft } from "@agent-os/core";
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import { type Database, queryRow, type Session } from "./database.ts";
+import { COLLEAGUES, IS_OPEN, list, NOW, TASK, taskById } from "./fragments.ts";
+import { type Cause, transact } from "./transact.ts";
+
+export async function nextTaskId(session: Session): Promise<number> {
+  const statement = sql`select nextval('agent_os.task_ids')::integer as id`;
+  return (await queryRow(session, z.object({ id: z.int() }), statement)).id;
+}
+
+export async function findTask(session: Session, id: number): Promise<Task | null> {
+  return (await queryRow(session, z.object({ task: Task.nullable() }), sql`select ${taskById(id)} as task`))
+    .task;
+}
+
+export interface TaskFilter {
+  openOnly: boolean;
+  /** Only tasks with a lower id. */
+  before?: number | undefined;
+  limit: number;
+}
+
+/** Newest first. */
+export async function listTasks(session: Session, { openOnly, before, limit }: TaskFilter): Promise<Task[]> {
+  const page = sql`
+    select ${TASK} from agent_os.tasks
+    where ${openOnly ? IS_OPEN : sql`true`} and ${before ? sql`id < ${before}` : sql`true`}
+    order by id desc limit ${limit}`;
+  return (await queryRow(session, z.object({ tasks: z.array(Task) }), sql`select ${list(page)} as tasks`))
+    .tasks;
+}
+
+const Roster = z.object({ now: z.coerce.date(), agents: z.array(Colleague) });
+
+/** `draft` sees the roster, and may throw to refuse the task before it takes a number. */
+export function createTask(
+  database: Database,
+  origin: Cause,
+  draft: (agents: Colleague[]) => Omit<TaskDraft, "id">,
+): Promise<Task> {
+  return transact(database, async (session) => {
+    const { now, agents } = await queryRow(
+      session,
+      Roster,
+      sql`select ${NOW} as now, ${COLLEAGUES} as agents`,
+    );
+    const change = new Change({ ...origin, at: now });
+    const task = change.create({ ...draft(agents), id: await nextTaskId(session) });
+    return { result: task, change };
+  });
+}
