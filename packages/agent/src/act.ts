@@ -1,0 +1,123 @@
+import { type Agent, gate, type Meter, type Pause, withoutMarkers } from "@agent-os/core";
+import type Anthropic from "@anthropic-ai/sdk";
+import { endWithReport } from "./final-report.ts";
+import { type ModelReply, textOf } from "./model.ts";
+import { TOOLS } from "./tools/index.ts";
+import { type ToolContext, ToolMistake } from "./tools/tool.ts";
+
+export interface Turn extends ToolContext {
+  agent: Agent;
+  run: string;
+  pauses: Pause[];
+  /** Counts the turn's tool uses as they are made. */
+  toolUses: Meter["toolUses"];
+}
+
+/** What a reply adds to the conversation. */
+export interface Exchange {
+  assistant: Anthropic.ContentBlockParam[];
+  user: Anthropic.ContentBlockParam[];
+}
+
+const NOTHING: Exchange = { assistant: [], user: [] };
+
+/** Carries out a model's reply, whatever it stopped for. */
+export async function actOn(reply: ModelReply, turn: Turn): Promise<Exchange> {
+  const content = reply.content.filter((block) => block.type !== "text" || block.text.trim() !== "");
+  const assistant = content as Anthropic.ContentBlockParam[];
+  switch (reply.stop) {
+    case "tool_use":
+    case "end_turn":
+    case "stop_sequence":
+      return { assistant, user: await answer(content, turn) };
+    case "pause_turn":
+      return { assistant, user: [] };
+    case "max_tokens":
+      // A tool call that was cut short must not run, and may not be left unanswered.
+      return {
+        assistant: assistant.filter(({ type }) => type === "text"),
+        user: [
+          text(
+            "That was cut off at the length limit, and nothing was posted. Give a shorter, complete result.",
+          ),
+        ],
+      };
+    case "schema_enforcement_failed":
+      return {
+        assistant: [],
+        user: [text("Your last reply was malformed and none of it was run. Try again.")],
+      };
+    case "refusal":
+      return giveUp(turn, "failed", "The model declined this task. Reword it, or route it to someone else.");
+    case "model_context_window_exceeded":
+      return giveUp(
+        turn,
+        "partial",
+        "This run filled the model's context before it finished. A retry starts afresh.",
+      );
+    case "timed_out":
+    case "interrupted":
+      return NOTHING;
+    default:
+      return giveUp(
+        turn,
+        "failed",
+        `The model stopped for a reason that Agent OS does not know: ${reply.stop}.`,
+      );
+  }
+}
+
+async function answer(content: Anthropic.ContentBlock[], turn: Turn): Promise<Anthropic.ContentBlockParam[]> {
+  const results: Anthropic.ToolResultBlockParam[] = [];
+  for (const block of content) {
+    if (block.type !== "tool_use") continue;
+    results.push({
+      type: "tool_result",
+      tool_use_id: block.id,
+      ...(await useTool(block.name, block.input, turn)),
+    });
+  }
+  if (results.length > 0) return results;
+
+  // A run that just ends with text has given its result.
+  const result = withoutMarkers(textOf(content));
+  if (!result) return [text("You ended without a result. Call finish with one.")];
+  const finished = await useTool("finish", { result }, turn);
+  return finished.is_error ? [text(finished.content)] : [];
+}
+
+async function useTool(
+  name: string,
+  input: unknown,
+  turn: Turn,
+): Promise<{ content: string; is_error?: true }> {
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  if (!tool) return { content: `There is no tool called ${name}.`, is_error: true };
+  const task = turn.change.current(turn.task);
+  const earlierUses = turn.toolUses[name] ?? 0;
+  const refusal = gate({ ...turn, task, tool: tool.name, earlierUses });
+  if (refusal) return { content: refusal, is_error: true };
+  if (tool.endsRun && task.unread > 0) {
+    return {
+      content: "Nothing was posted: new input has arrived. Take it into account first.",
+      is_error: true,
+    };
+  }
+  try {
+    const content = await tool.use(input, { ...turn, task });
+    turn.toolUses[name] = earlierUses + 1;
+    return { content };
+  } catch (error) {
+    if (error instanceof ToolMistake) return { content: error.message, is_error: true };
+    throw error;
+  }
+}
+
+function giveUp({ change, task }: Turn, outcome: "failed" | "partial", result: string): Exchange {
+  endWithReport(change, task, { from: null, outcome, result });
+  return NOTHING;
+}
+
+export function text(words: string): Anthropic.TextBlockParam {
+  return { type: "text", text: words };
+}

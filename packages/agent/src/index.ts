@@ -1,0 +1,3 @@
+export { anthropicModel, type Model } from "./model.ts";
+export { readMessage } from "./read-message.ts";
+export { workOnTask } from "./work-on-task.ts";

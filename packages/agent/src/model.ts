@@ -1,0 +1,115 @@
+import { errorMessage, Hopeless, NO_USAGE, Outage, storable, type Usage } from "@agent-os/core";
+import Anthropic from "@anthropic-ai/sdk";
+
+export type ModelRequest = Anthropic.MessageStreamParams;
+
+export interface ModelReply {
+  /** `interrupted` and `timed_out` are ours: the stream broke, or ran past its deadline. */
+  stop: Anthropic.StopReason | "interrupted" | "timed_out";
+  content: Anthropic.ContentBlock[];
+  usage: Usage;
+  servedBy: string | null;
+  elapsedMs: number;
+  /** What to throw once an interrupted call's cost is on record. */
+  setback?: Error;
+}
+
+/** Never throws: a failure arrives as an interrupted reply, so that what it cost is still counted. */
+export type Model = (request: ModelRequest, timeoutMs: number) => Promise<ModelReply>;
+
+export function anthropicModel(apiKey: string, baseURL: string | undefined): Model {
+  // The job is what retries: the SDK would sleep through a whole retry-after while holding the lane.
+  const client = new Anthropic({ apiKey, baseURL, maxRetries: 0 });
+  return async (request, timeoutMs) => {
+    const startedAt = Date.now();
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), timeoutMs);
+    let partial: Anthropic.Message | undefined;
+    const stream = client.messages.stream(request, { signal: deadline.signal });
+    stream.on("streamEvent", (_, snapshot) => {
+      partial = snapshot;
+    });
+    try {
+      const { stop_reason, content, usage, model } = await stream.finalMessage();
+      if (!stop_reason) throw new Error("it ended without a stop reason");
+      const elapsedMs = Date.now() - startedAt;
+      return {
+        stop: stop_reason,
+        content: storableContent(content),
+        usage: usageOf(usage),
+        servedBy: model,
+        elapsedMs,
+      };
+    } catch (error) {
+      return {
+        stop: deadline.signal.aborted ? "timed_out" : "interrupted",
+        content: [],
+        usage: partial ? usageSoFar(partial) : NO_USAGE,
+        servedBy: partial?.model ?? null,
+        elapsedMs: partial || deadline.signal.aborted ? Date.now() - startedAt : 0,
+        setback: setbackFor(error),
+      };
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}
+
+export function textOf(content: readonly (Anthropic.ContentBlock | Anthropic.ContentBlockParam)[]): string {
+  return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
+}
+
+/** Errs high: English runs nearer four bytes a token. */
+export function estimateTokens(value: unknown): number {
+  return Math.ceil(new TextEncoder().encode(JSON.stringify(value)).length / 2.5);
+}
+
+function usageOf(usage: Anthropic.Usage): Usage {
+  return {
+    inputTokens: usage.input_tokens,
+    outputTokens: usage.output_tokens,
+    cacheReadTokens: usage.cache_read_input_tokens ?? 0,
+    cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
+  };
+}
+
+/** A stream reports its output only at the end, so a broken one is charged for what had arrived. */
+function usageSoFar({ usage, content }: Anthropic.Message): Usage {
+  return { ...usageOf(usage), outputTokens: Math.max(usage.output_tokens, estimateTokens(content)) };
+}
+
+/** Thinking blocks must go back unmodified. The rest may end up in a task, an event or a post. */
+function storableContent(content: Anthropic.ContentBlock[]): Anthropic.ContentBlock[] {
+  const clean = (_: string, value: unknown): unknown => (typeof value === "string" ? storable(value) : value);
+  return content.map((block) => {
+    if (block.type === "text") return { type: "text", text: storable(block.text), citations: null };
+    return block.type === "tool_use" ? JSON.parse(JSON.stringify(block), clean) : block;
+  });
+}
+
+function setbackFor(error: unknown): Error {
+  if (error instanceof Anthropic.APIConnectionError) return new Outage("The model's API cannot be reached.");
+  if (!(error instanceof Anthropic.APIError))
+    return new Error(`The model's reply broke off: ${errorMessage(error)}.`);
+
+  const { status = 0, headers } = error;
+  const body = error.error as { error?: { type?: string; message?: string } } | undefined;
+  const detail = body?.error?.message ?? error.message;
+  if (error.message.includes("enforced_spend_limit_reached")) {
+    return new Hopeless(
+      "Your Anthropic account has reached its monthly spend limit. Raise it in their console.",
+    );
+  }
+  if (status === 401 || status === 403) {
+    return new Hopeless("Anthropic refused the API key. Check ANTHROPIC_API_KEY.");
+  }
+  if (status === 404) return new Hopeless(`Anthropic does not know that model (${detail}). Check ORG.md.`);
+  if (status === 429 || status > 500 || body?.error?.type === "overloaded_error") {
+    const retryAfterMs = Number(headers?.get("retry-after")) * 1000 || undefined;
+    return new Outage(`The model is ${status === 429 ? "rate-limited" : "overloaded"}.`, { retryAfterMs });
+  }
+  const isOurRequest = status >= 400 && status < 500 && status !== 408 && status !== 409;
+  return isOurRequest
+    ? new Hopeless(`Anthropic refused the request: ${detail}`)
+    : new Error(`The model's API failed: ${detail}.`);
+}

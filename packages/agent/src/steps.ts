@@ -1,0 +1,144 @@
+import {
+  type Agent,
+  agentOf,
+  type Change,
+  EMPTY_METER,
+  hasTool,
+  isPaused,
+  literal,
+  nameOf,
+  needsRun,
+  notice,
+  shorten,
+  taskLabel,
+} from "@agent-os/core";
+import type { OpeningState, RunState, Step, StepTools } from "@agent-os/plane";
+import type Anthropic from "@anthropic-ai/sdk";
+import { actOn, text } from "./act.ts";
+import { inputFrom, openingMessage, systemPrompt } from "./context.ts";
+import { endWithReport } from "./final-report.ts";
+import { type ModelReply, textOf } from "./model.ts";
+import { capReached, metered, type Run } from "./run.ts";
+import { TOOLS } from "./tools/index.ts";
+
+/** Starts a run, resumes one from its checkpoint, or finds that there is nothing to do. */
+export function open(agentId: string, state: OpeningState, { begin }: StepTools): Step<Run> {
+  const { task, agent } = state;
+  const saved = state.saved as Run | null;
+  const isWanted = agentOf(task) === agentId && (saved !== null || needsRun(task));
+  if (!isWanted) return { change: begin(null), run: null, next: "stop" };
+  if (!agent) return { change: unassign(begin(null), state, agentId), run: null, next: "stop" };
+  if (state.mayHaveMissedMessages || isPaused(state.pauses, agentId)) {
+    const change = begin(null);
+    if (state.mayHaveMissedMessages) change.enqueue({ kind: "sweep" });
+    return { change, run: null, next: "wait" };
+  }
+
+  const status = task.approved ? "running" : task.status;
+  if (saved) {
+    const change = begin(saved.id);
+    if (task.status !== status) change.update(task, "run.resumed", { status });
+    return proceed(change, saved, state, []);
+  }
+  const run = newRun(agent, state);
+  const change = begin(run.id);
+  change.update(task, "run.started", { status, run: run.id, unread: 0 }, { data: { model: run.model } });
+  return proceed(change, run, state, []);
+}
+
+/** Acts on a reply and works out whether the run goes on. */
+export async function takeTurn(
+  saved: Run,
+  reply: ModelReply,
+  state: RunState,
+  tools: StepTools,
+): Promise<Step<Run>> {
+  const { task, agent } = state;
+  const change = tools.begin(saved.id);
+  const meter = { ...metered(saved, reply), toolUses: { ...saved.meter.toolUses } };
+  // The orchestrator cancelled, held or rerouted the task during the call. Only its cost is kept.
+  if (task.run !== saved.id) return ended(change, { ...saved, meter }, state);
+  if (!agent) return ended(unassign(change, state, agentOf(task) ?? ""), { ...saved, meter }, state);
+
+  const turn = { ...state, ...tools, agent, change, run: saved.id, toolUses: meter.toolUses };
+  const { assistant, user } = await actOn(reply, turn);
+  const run = { ...saved, meter, messages: withMessage(saved.messages, "assistant", assistant) };
+  return proceed(change, run, state, user);
+}
+
+function proceed(
+  change: Change,
+  before: Run,
+  state: RunState,
+  results: Anthropic.ContentBlockParam[],
+): Step<Run> {
+  const task = change.current(state.task);
+  const answered = { ...before, messages: withMessage(before.messages, "user", results) };
+  if (task.run !== before.id) return ended(change, answered, state);
+
+  const reached = capReached(answered);
+  if (reached) {
+    endWithReport(change, task, {
+      from: null,
+      outcome: reached.outcome,
+      result: stoppedAt(reached.cap, before, state),
+    });
+    return ended(change, answered, state);
+  }
+  if (state.agent && isPaused(state.pauses, state.agent.id)) {
+    change.update(task, "run.paused", { status: task.approved ? "queued" : task.status });
+    return { change, run: answered, next: "wait" };
+  }
+  // A turn that the model paused has to be sent back as it is.
+  if (task.unread === 0 || answered.messages.at(-1)?.role === "assistant") {
+    return { change, run: answered, next: "continue" };
+  }
+  change.update(task, "task.input_read", { unread: 0 });
+  const messages = withMessage(before.messages, "user", [...results, text(inputFrom(state.unread))]);
+  return proceed(change, { ...before, messages }, state, []);
+}
+
+function ended(change: Change, run: Run, { task }: RunState): Step<Run> {
+  change.update(task, "run.ended", {}, { data: { model: run.model, ...run.meter } });
+  return { change, run, next: "stop" };
+}
+
+function newRun(agent: Agent, state: OpeningState): Run {
+  const tools = TOOLS.filter(({ name }) => hasTool(agent, name)).map(({ definition }) => definition);
+  return {
+    id: crypto.randomUUID(),
+    model: agent.model,
+    prompt: { system: systemPrompt(agent, state), tools, caps: agent.caps },
+    messages: [openingMessage(state)],
+    meter: EMPTY_METER,
+  };
+}
+
+function withMessage(
+  messages: Anthropic.MessageParam[],
+  role: "user" | "assistant",
+  content: Anthropic.ContentBlockParam[],
+): Anthropic.MessageParam[] {
+  return content.length > 0 ? [...messages, { role, content }] : messages;
+}
+
+function stoppedAt(cap: string, { messages }: Run, { agent }: RunState): string {
+  const words = messages.map(({ role, content }) =>
+    role === "assistant" && Array.isArray(content) ? textOf(content) : "",
+  );
+  const latest = words.findLast(Boolean);
+  const name = literal(agent?.name ?? "The agent");
+  const stopped = `${name} reached the cap of ${cap} for one run. You can raise it in ORG.md.`;
+  return latest ? `${stopped} The last thing ${name} wrote:\n\n${shorten(latest, 2_000)}` : stopped;
+}
+
+function unassign(change: Change, { task, agents }: RunState, agent: string): Change {
+  const patch = task.approved ? ({ assignee: null, status: "waiting" } as const) : { unread: 0 };
+  change.update(task, "task.unassigned", { ...patch, run: null });
+  const gone = `${literal(nameOf(agents, agent))} is no longer in ORG.md.`;
+  change.post(
+    { task: task.id },
+    notice(`${gone} Reply \`route to NAME\` to give ${taskLabel(task.id)} to someone else.`),
+  );
+  return change;
+}

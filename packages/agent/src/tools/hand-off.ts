@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { colleague, defineTool, handoffNote, type Tool, ToolMistake } from "./tool.ts";
+
+export const handOff: Tool = defineTool({
+  name: "hand_off",
+  description: "Pass this task to a colleague. Ends this run. They see the task's history and your note.",
+  input: z.object({
+    to: z.string().describe("The agent's id"),
+    note: handoffNote.describe("What is done and what you need from them"),
+  }),
+  endsRun: true,
+  use({ to, note }, context) {
+    const { change, task, agent } = context;
+    const next = colleague(context, to);
+    if (next.id === agent.id) throw new ToolMistake("You already have this task. Do it, or finish.");
+    const patch = { assignee: next.id, status: "queued", run: null, hops: task.hops + 1 } as const;
+    change.update(task, "task.handed_off", patch, { text: { body: note, handoff: note } });
+    change.post({ task: task.id }, { from: agent.id, markdown: note, footer: `👉 Handed to ${next.name}` });
+    return "Handed off.";
+  },
+});

@@ -1,0 +1,69 @@
+import {
+  type Change,
+  type Colleague,
+  LIMITS,
+  type Task,
+  type ToolName,
+  withoutMarkers,
+} from "@agent-os/core";
+import type Anthropic from "@anthropic-ai/sdk";
+import { z } from "zod";
+
+/** What a tool may touch. Its effects join the turn's change, and commit with the checkpoint or not at all. */
+export interface ToolContext {
+  change: Change;
+  task: Task;
+  agent: Colleague;
+  agents: Colleague[];
+  nextTaskId(): Promise<number>;
+}
+
+export interface Tool {
+  name: ToolName;
+  definition: Anthropic.Tool;
+  endsRun: boolean;
+  /** Returns the result for the model, or throws ToolMistake. */
+  use(input: unknown, context: ToolContext): Promise<string>;
+}
+
+/** Something that the model can correct and try again. */
+export class ToolMistake extends Error {}
+
+export function defineTool<Input>(tool: {
+  name: ToolName;
+  description: string;
+  input: z.ZodType<Input>;
+  endsRun?: boolean;
+  use(input: Input, context: ToolContext): Promise<string> | string;
+}): Tool {
+  const { name, description, endsRun = false } = tool;
+  const { $schema: _, ...schema } = z.toJSONSchema(tool.input, { io: "input" });
+  return {
+    name,
+    endsRun,
+    definition: { name, description, input_schema: { ...schema, type: "object" } },
+    async use(input, context) {
+      const parsed = tool.input.safeParse(input);
+      if (!parsed.success) throw new ToolMistake(z.prettifyError(parsed.error));
+      return tool.use(parsed.data, context);
+    },
+  };
+}
+
+/** Words for a person to read. */
+export function prose(characters: number = LIMITS.textCharacters): z.ZodType<string, string> {
+  return z.string().max(characters).transform(withoutMarkers).refine(Boolean, "must say something");
+}
+
+export const handoffNote: z.ZodType<string, string> = prose(4_000).refine(
+  (note) => note.split("\n").length <= LIMITS.handoffLines,
+  `must be at most ${LIMITS.handoffLines} lines`,
+);
+
+export function colleague({ agents }: ToolContext, name: string): Colleague {
+  const wanted = name.trim().toLowerCase();
+  const found =
+    agents.find(({ id }) => id === wanted) ?? agents.find((agent) => agent.name.toLowerCase() === wanted);
+  if (!found) throw new ToolMistake(`There is no agent "${name}". Use an id from the team list.`);
+  return found;
+}

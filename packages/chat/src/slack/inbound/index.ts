@@ -1,0 +1,2 @@
+export { toInbound } from "./listeners.ts";
+export { parseBody, signatureProblem } from "./request.ts";

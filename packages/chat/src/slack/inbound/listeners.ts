@@ -1,0 +1,75 @@
+import { App, LogLevel, type Receiver } from "@slack/bolt";
+import { z } from "zod";
+import { BUTTON_ACTION } from "../button-action.ts";
+import { type Listener, SlackId } from "../to-message.ts";
+import {
+  fromButton,
+  fromMembership,
+  fromMessageEvent,
+  fromReaction,
+  fromSlashCommand,
+  type Inbound,
+} from "./payloads.ts";
+
+interface Delivery {
+  listener: Listener;
+  inbound: Inbound;
+}
+
+/** Hono receives the request, so Bolt's own receiver has nothing to do. */
+const receiver: Receiver = { init: () => {}, start: async () => {}, stop: async () => {} };
+
+// The router holds no bot token. Bolt only sorts payloads here; the broadcaster does the talking.
+const app = new App<{ delivery: Delivery }>({
+  receiver,
+  authorize: async () => ({}),
+  ignoreSelf: false,
+  convoStore: false,
+  logLevel: LogLevel.ERROR,
+});
+
+function translate<Payload>(
+  from: (listener: Listener, payload: Payload) => Inbound,
+  part: "payload" | "body",
+) {
+  return async (args: {
+    context: { delivery: Delivery };
+    payload: unknown;
+    body: unknown;
+  }): Promise<void> => {
+    const { delivery } = args.context;
+    delivery.inbound = from(delivery.listener, args[part] as Payload);
+  };
+}
+
+app.event(/^(message|app_mention)$/, translate(fromMessageEvent, "payload"));
+app.event(/^reaction_(added|removed)$/, translate(fromReaction, "payload"));
+app.event("member_joined_channel", translate(fromMembership, "payload"));
+app.action(new RegExp(`^${BUTTON_ACTION}`), translate(fromButton, "body"));
+app.command(/.*/, translate(fromSlashCommand, "payload"));
+app.error(async (error) => {
+  throw error.original ?? error;
+});
+
+const Envelope = z.object({
+  team_id: SlackId.optional(),
+  team: z.object({ id: SlackId }).nullish(),
+  authorizations: z.array(z.object({ user_id: z.string().optional() })).optional(),
+  event: z.object({ type: z.string() }).optional(),
+  actions: z.array(z.object({})).min(1).optional(),
+});
+
+/** Throws a ZodError for a payload of a kind we handle that is not shaped as Slack documents it. */
+export async function toInbound(
+  body: Record<string, unknown>,
+  orchestrators: readonly string[],
+): Promise<Inbound> {
+  const envelope = Envelope.parse(body);
+  const team = envelope.team_id ?? envelope.team?.id;
+  const isHandledKind = envelope.event || body.type === "block_actions" || typeof body.command === "string";
+  if (!team || !isHandledKind) return null;
+  const listener = { team, orchestrators, botUser: envelope.authorizations?.[0]?.user_id };
+  const delivery: Delivery = { listener, inbound: null };
+  await app.processEvent({ body, ack: async () => {}, customProperties: { delivery } });
+  return delivery.inbound;
+}

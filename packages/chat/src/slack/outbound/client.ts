@@ -1,0 +1,47 @@
+import { Hopeless, Outage } from "@agent-os/core";
+import { LogLevel, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from "@slack/web-api";
+
+/** After this long, a call that has not answered is taken to have either acted or died. */
+export const CALL_DEADLINE_MS = 5_000;
+
+export function slackClient(token: string, slackApiUrl: string | undefined): WebClient {
+  // The SDK's own retries could post twice, and would sleep through a 429 while holding the lane.
+  return new WebClient(token, {
+    slackApiUrl,
+    timeout: CALL_DEADLINE_MS,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+    logLevel: LogLevel.ERROR,
+    fetch: (url, init) => fetch(url, { ...init, redirect: "manual" } as RequestInit),
+  });
+}
+
+const TOKEN_ERRORS = ["invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"];
+const SERVICE_ERRORS = ["service_unavailable", "request_timeout", "ratelimited"];
+const UNKNOWN_OUTCOMES = ["internal_error", "fatal_error"];
+const ADVICE: Record<string, string> = {
+  not_in_channel: "Invite the app to the channel.",
+  channel_not_found: "Check that the channel exists, and invite the app to it.",
+  is_archived: "Unarchive the channel.",
+  missing_scope: "Add the scope to the Slack app and reinstall it.",
+};
+
+export function slackErrorCode(error: unknown): string | undefined {
+  return error instanceof WebAPIPlatformError ? error.data.error : undefined;
+}
+
+/** Rethrows a failed Slack call as the setback that it is for the job. */
+export function rethrowAsSetback(error: unknown): never {
+  if (error instanceof WebAPIRateLimitedError) {
+    throw new Outage("Slack is rate-limiting the app.", { retryAfterMs: error.retryAfter * 1000 });
+  }
+  const code = slackErrorCode(error);
+  if (!code || SERVICE_ERRORS.includes(code))
+    throw new Outage("Slack is not answering.", { mayHaveActed: true });
+  if (TOKEN_ERRORS.includes(code))
+    throw new Outage(`Slack refused the bot token (${code}). Check SLACK_BOT_TOKEN.`);
+  if (UNKNOWN_OUTCOMES.includes(code)) throw new Error(`Slack failed with ${code}.`);
+  throw new Hopeless(
+    `Slack refused it with ${code}. ${ADVICE[code] ?? "See Slack's API reference for that error."}`,
+  );
+}

@@ -1,0 +1,47 @@
+import type { Message, Workspace } from "@agent-os/core";
+import type { WebClient } from "@slack/web-api";
+import { timeOf, toMessage } from "../to-message.ts";
+import { rethrowAsSetback, slackErrorCode } from "./client.ts";
+import { readHistory, type Stored } from "./history.ts";
+import { conversationsOf } from "./workspace.ts";
+
+export interface Gap {
+  workspace: Workspace;
+  orchestrators: readonly string[];
+  sinceMs: number;
+  /** Threads that began before this are not checked for new replies. */
+  threadsSinceMs: number;
+}
+
+/** What the orchestrator has typed since a time, in every channel, thread and DM, oldest first. */
+export async function fetchMessagesSince(client: WebClient, gap: Gap): Promise<Message[]> {
+  const { workspace, orchestrators, sinceMs } = gap;
+  const listener = { ...workspace, orchestrators };
+  const directs = await conversationsOf(client, "im").catch(rethrowAsSetback);
+  const isNew = (ts: string | undefined): boolean => ts !== undefined && timeOf(ts).getTime() >= sinceMs;
+  const read = (channel: string, ts: string | null, oldestMs: number): Promise<Stored[]> =>
+    readHistory(client, { channel, ts }, oldestMs).catch(skipIfGone);
+
+  const messages = new Map<string, Message>();
+  for (const channel of [...Object.values(workspace.channels), ...directs.map(({ id }) => id)]) {
+    // The firehose owns no task's thread, and its past is long.
+    const oldestMs =
+      channel === workspace.channels.firehose ? sinceMs : Math.min(sinceMs, gap.threadsSinceMs);
+    const posted = await read(channel, null, oldestMs);
+    for (const { ts } of posted.filter(({ latest_reply }) => isNew(latest_reply))) {
+      posted.push(...(await read(channel, ts, sinceMs)));
+    }
+    for (const stored of posted.filter(({ ts }) => isNew(ts))) {
+      const message = toMessage(listener, channel, stored);
+      if (message) messages.set(message.key, message);
+    }
+  }
+  return [...messages.values()].sort((a, b) => a.saidAt.getTime() - b.saidAt.getTime());
+}
+
+function skipIfGone(error: unknown): Stored[] {
+  const isGone = ["channel_not_found", "not_in_channel", "thread_not_found"].includes(
+    slackErrorCode(error) ?? "",
+  );
+  return isGone ? [] : rethrowAsSetback(error);
+}

@@ -1,0 +1,57 @@
+import { type Button, oneLine, type Post, shorten, withoutMarkers } from "@agent-os/core";
+import type { KnownBlock } from "@slack/web-api";
+import { BUTTON_ACTION } from "../button-action.ts";
+import { splitMarkdown } from "./split-markdown.ts";
+
+export interface Rendered {
+  /** What a notification shows. */
+  text: string;
+  blocks: KnownBlock[];
+}
+
+/** Slack allows 12,000 characters of Markdown in a message. */
+const MARKDOWN_CHARACTERS = 11_500;
+const NOTIFICATION_CHARACTERS = 600;
+
+/** The one place where words become Slack messages. Long posts become several; a silent one becomes none. */
+export function render({ markdown, footer, buttons = [] }: Post): Rendered[] {
+  const spoken = withoutMarkers(markdown);
+  if (!spoken) return [];
+  // Every mention and broadcast starts with "<". Leaving ">" and "&" keeps quotes and links whole.
+  const parts = splitMarkdown(spoken.replaceAll("<", "&lt;"), MARKDOWN_CHARACTERS);
+  return parts.map((part, index) => {
+    const blocks: KnownBlock[] = [{ type: "markdown", text: part }];
+    const isLast = index === parts.length - 1;
+    if (isLast && footer) {
+      blocks.push({
+        type: "context",
+        elements: [{ type: "plain_text", text: escapeAll(footer), emoji: true }],
+      });
+    }
+    if (isLast && buttons.length > 0) blocks.push({ type: "actions", elements: buttons.map(renderButton) });
+    return { text: notificationFor(part), blocks };
+  });
+}
+
+function renderButton({ label, primary, press }: Button, index: number) {
+  return {
+    type: "button",
+    action_id: `${BUTTON_ACTION}${index}`,
+    text: { type: "plain_text", text: label },
+    value: JSON.stringify(press),
+    style: primary ? "primary" : undefined,
+  } as const;
+}
+
+function notificationFor(markdown: string): string {
+  const words = markdown
+    .slice(0, NOTIFICATION_CHARACTERS * 2)
+    .replaceAll("&lt;", "<")
+    .replace(/\[([^\][]*)\]\([^()]*\)/g, "$1")
+    .replace(/\\(.)|\*\*|`|^#+ /gm, "$1");
+  return escapeAll(shorten(oneLine(words).toWellFormed(), NOTIFICATION_CHARACTERS)) || "…";
+}
+
+function escapeAll(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}

@@ -1,0 +1,93 @@
+import { type Actor, type Message, storable } from "@agent-os/core";
+import { z } from "zod";
+
+export const Timestamp = z.string().regex(/^\d{1,12}\.\d{1,9}$/);
+export const SlackId = z.string().regex(/^[\w-]{1,64}$/);
+
+/** A message as both the Events API and the history methods give it. */
+export const SlackMessage = z.object({
+  subtype: z.string().optional(),
+  user: SlackId.optional(),
+  bot_id: z.string().nullish(),
+  text: z.string().default(""),
+  ts: Timestamp,
+  thread_ts: Timestamp.optional(),
+  files: z.array(z.object({ name: z.string().nullish() })).default([]),
+});
+export type SlackMessage = z.infer<typeof SlackMessage>;
+
+/** Who is listening, and whom they obey. */
+export interface Listener {
+  team: string;
+  botUser: string | undefined;
+  orchestrators: readonly string[];
+}
+
+const HUMAN_SUBTYPES = [undefined, "thread_broadcast", "file_share", "me_message"];
+
+export function actorFor({ orchestrators }: Listener, user: string | undefined): Actor | null {
+  return user && orchestrators.includes(user) ? `orchestrator:${user}` : null;
+}
+
+/** A mention arrives twice under two event ids, so a message is known by where it is. */
+export function messageKey(team: string, channel: string, ts: string): string {
+  return `slack:${team}:${channel}:${ts}`;
+}
+
+export function timeOf(ts: string): Date {
+  return new Date(Number(ts) * 1000);
+}
+
+export function isDirect(channel: string): boolean {
+  return channel.startsWith("D");
+}
+
+/** Null for anything that the orchestrator did not type. */
+export function toMessage(listener: Listener, channel: string, posted: SlackMessage): Message | null {
+  const actor = actorFor(listener, posted.user);
+  if (!actor || posted.bot_id || !HUMAN_SUBTYPES.includes(posted.subtype)) return null;
+  const { team, botUser } = listener;
+  const { text, mentionsApp } = decode(posted.text, botUser);
+  const attachments = posted.files.map(
+    ({ name }) => `(Attached: ${name ?? "a file"}. Agents cannot open files.)`,
+  );
+  const key = messageKey(team, channel, posted.ts);
+  const threadTs = posted.thread_ts && posted.thread_ts !== posted.ts ? posted.thread_ts : null;
+  return {
+    key,
+    ref: key,
+    actor,
+    saidAt: timeOf(posted.ts),
+    text: storable([text, ...attachments].join("\n").trim()),
+    form: "typed",
+    addressed: mentionsApp || isDirect(channel),
+    place: { team, channel, ts: posted.ts, threadTs, isDirect: isDirect(channel) },
+    task: null,
+    preview: null,
+  };
+}
+
+/** Slack's markup as the plain text that was typed. Markup goes first and `&amp;` last, so nothing decodes twice. */
+export function decode(markup: string, botUser: string | undefined): { text: string; mentionsApp: boolean } {
+  let mentionsApp = false;
+  const plain = markup.replace(
+    /<([^<>|]*)(?:\|([^<>]*))?>([:,]?)/g,
+    (_, target: string, label, after: string) => {
+      if (target === `@${botUser}`) {
+        mentionsApp = true;
+        return "";
+      }
+      return describe(target, label) + after;
+    },
+  );
+  const text = plain.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+  return { text: text.trim(), mentionsApp };
+}
+
+function describe(target: string, label: string | undefined): string {
+  if (target.startsWith("!")) return label ?? `@${target.slice(1)}`;
+  if (target.startsWith("@") || target.startsWith("#")) return label ? target[0] + label : target;
+  // Slack links a bare domain or address by itself, and keeps what was typed as the label.
+  if (!label || target.endsWith(label)) return label || target;
+  return `${label} (${target})`;
+}

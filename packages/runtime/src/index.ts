@@ -1,0 +1,4 @@
+export * from "./lane.ts";
+export * from "./log.ts";
+export * from "./settings.ts";
+export { connect, type PlaneBindings } from "./wake.ts";

@@ -1,0 +1,128 @@
+import { DurableObject } from "cloudflare:workers";
+import { Hopeless, MAX_FAILURES, Outage, Postponed, type Work } from "@agent-os/core";
+import {
+  claimJob,
+  type Database,
+  finishJob,
+  isRefused,
+  LEASE_MS,
+  type Lease,
+  recordSetback,
+  renewLease,
+  workOf,
+} from "@agent-os/plane";
+import { logError } from "./log.ts";
+import { MissingSetting } from "./settings.ts";
+import { connect, nameOfSeat, type PlaneBindings, type Seat, wakeSeat } from "./wake.ts";
+
+export interface Job {
+  database: Database;
+  lease: Lease;
+  /** True once the lane's alarm is old enough that a long job should checkpoint and come back. */
+  shouldYield(): boolean;
+}
+
+/** An alarm lasts 15 minutes at most. This leaves room for one more model call of the longest kind. */
+const SHIFT_MS = 4 * 60_000;
+const RETRY_MS = 1_000;
+/** Re-arming for exactly now can stall an alarm (workerd#6866). */
+const SOONEST_MS = 20;
+
+/**
+ * Works one queue's jobs, one at a time. It stores nothing but its own seat and an alarm,
+ * so losing it loses no work.
+ */
+export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env> {
+  #shift: Promise<void> | undefined;
+  #isWorking = false;
+  #wasWoken = false;
+  /** While its service is down or throttling, the lane leaves it alone until then. */
+  #restsUntil = 0;
+
+  /** Throw to have the job tried again; see setback.ts for the ways. */
+  protected abstract work(work: Work, job: Job): Promise<void>;
+
+  async wake(seat: Seat): Promise<void> {
+    this.#wasWoken = true;
+    if (this.#isWorking) return this.#wakeNextSeat(seat);
+    if (this.#shift || Date.now() < this.#restsUntil) return;
+    if (!this.ctx.storage.kv.get("seat")) this.ctx.storage.kv.put("seat", seat);
+    // Work starts now. The alarm joins it, which keeps the object alive and brings it back after a crash.
+    this.#startShift(seat);
+    await this.ctx.storage.setAlarm(Date.now() + SOONEST_MS);
+  }
+
+  override async alarm(): Promise<void> {
+    const seat = this.ctx.storage.kv.get<Seat>("seat");
+    if (seat) await (this.#shift ?? this.#startShift(seat));
+  }
+
+  #startShift(seat: Seat): Promise<void> {
+    this.#shift = this.#drain(seat)
+      .catch((error) => {
+        logError("lane.interrupted", error, { queue: seat.queue });
+        return RETRY_MS;
+      })
+      .then((nextInMs) => {
+        this.#shift = undefined;
+        const delayMs = this.#wasWoken && Date.now() >= this.#restsUntil ? 0 : nextInMs;
+        if (delayMs === null) return this.ctx.storage.deleteAlarm();
+        return this.ctx.storage.setAlarm(Date.now() + Math.max(delayMs, SOONEST_MS));
+      });
+    return this.#shift;
+  }
+
+  /** Returns how soon there will be more to do, or null for not until woken. */
+  async #drain(seat: Seat): Promise<number | null> {
+    const database = connect(this.env, this.ctx);
+    const endsAt = Date.now() + SHIFT_MS;
+    const shouldYield = (): boolean => Date.now() > endsAt;
+    try {
+      while (!shouldYield()) {
+        if (Date.now() < this.#restsUntil) return this.#restsUntil - Date.now();
+        this.#wasWoken = false;
+        const { lease, hasMore, nextDueInMs } = await claimJob(
+          database.session,
+          seat.queue,
+          nameOfSeat(seat),
+        );
+        if (!lease && !this.#wasWoken) return nextDueInMs;
+        if (!lease) continue;
+        if (hasMore || this.#wasWoken) this.ctx.waitUntil(this.#wakeNextSeat(seat));
+        await this.#attempt(seat, { database, lease, shouldYield });
+      }
+      return 0;
+    } finally {
+      this.ctx.waitUntil(database.close());
+    }
+  }
+
+  async #attempt({ queue }: Seat, job: Job): Promise<void> {
+    const { database, lease } = job;
+    const fields = { queue, job: lease.id, attempt: lease.attempt };
+    const renew = (): Promise<void> =>
+      renewLease(database.session, lease).catch((error) => logError("lease.unrenewed", error, fields));
+    const renewal = setInterval(renew, LEASE_MS / 3);
+    this.#isWorking = true;
+    try {
+      if (lease.failures >= MAX_FAILURES)
+        throw new Hopeless(`It was interrupted ${lease.failures} times in a row.`);
+      await this.work(workOf(lease), job);
+      await finishJob(database.session, lease);
+    } catch (thrown) {
+      if (isRefused(thrown, "lease lost")) return;
+      const error = thrown instanceof MissingSetting ? new Outage(thrown.message) : thrown;
+      if (!(error instanceof Postponed)) logError("job.setback", error, fields);
+      if (error instanceof Outage)
+        this.#restsUntil = Date.now() + Math.min(error.retryAfterMs ?? RETRY_MS, LEASE_MS);
+      await recordSetback(database, lease, error);
+    } finally {
+      this.#isWorking = false;
+      clearInterval(renewal);
+    }
+  }
+
+  #wakeNextSeat({ queue, number }: Seat): Promise<void> {
+    return wakeSeat(this.env, { queue, number: number + 1 });
+  }
+}

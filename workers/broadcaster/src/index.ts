@@ -1,0 +1,59 @@
+import { slackClient } from "@agent-os/chat/slack/outbound";
+import type { Work } from "@agent-os/core";
+import {
+  type Job,
+  Lane,
+  orchestratorIds,
+  type PlaneBindings,
+  readSettings,
+  required,
+} from "@agent-os/runtime";
+import { z } from "zod";
+import { postFirehose } from "./firehose.ts";
+import { CompanyRepo } from "./github.ts";
+import { deliverPost, openThread, redrawCard } from "./posts.ts";
+import { syncCompany } from "./sync.ts";
+import { connectWorkspace, sweep } from "./workspace.ts";
+
+const SlackSettings = z.object({
+  SLACK_BOT_TOKEN: required,
+  SLACK_API_URL: z.url().optional(),
+  ORCHESTRATOR_SLACK_ID: orchestratorIds,
+});
+
+const GitHubSettings = z.object({
+  GITHUB_TOKEN: required,
+  GITHUB_API_URL: z.url().optional(),
+  GITHUB_REPO: z.string().regex(/^[\w.-]+\/[\w.-]+$/),
+  GITHUB_BRANCH: required.default("main"),
+});
+
+export class BroadcasterLane extends Lane<PlaneBindings> {
+  protected override async work(work: Work, job: Job): Promise<void> {
+    if (work.kind === "firehose") return postFirehose(job);
+    if (work.kind === "sync") {
+      return syncCompany(job, new CompanyRepo(readSettings(GitHubSettings, this.env, "broadcaster")));
+    }
+    const settings = readSettings(SlackSettings, this.env, "broadcaster");
+    const slack = slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL);
+    switch (work.kind) {
+      case "post":
+        return deliverPost(job, slack, work);
+      case "thread":
+        return openThread(job, slack, work);
+      case "card":
+        return redrawCard(job, slack, work);
+      case "connect":
+        return connectWorkspace(job, slack);
+      case "sweep":
+        return sweep(job, slack, settings.ORCHESTRATOR_SLACK_ID);
+      default:
+        throw new Error(
+          `The broadcaster does not work ${work.kind} jobs. Deploy all four Workers from one release.`,
+        );
+    }
+  }
+}
+
+// A Worker needs a default export, though this one is reached only through its lanes.
+export default {} satisfies ExportedHandler;

@@ -1,0 +1,84 @@
+import { redraw, type SlackClient, send } from "@agent-os/chat/slack/outbound";
+import {
+  type Channel,
+  Hopeless,
+  Outage,
+  type Post,
+  type Task,
+  type Thread,
+  taskCard,
+  type WorkOf,
+  type Workspace,
+} from "@agent-os/core";
+import { type ChatState, readChatState, recordCard } from "@agent-os/plane";
+import type { Job } from "@agent-os/runtime";
+
+/** One chat job, with what was read for it. */
+interface Errand extends Job, ChatState {
+  slack: SlackClient;
+  workspace: Workspace;
+}
+
+interface Address {
+  channel: string;
+  ts: string | null;
+}
+
+export async function deliverPost(job: Job, slack: SlackClient, { to, post }: WorkOf<"post">): Promise<void> {
+  const errand = await prepare(job, slack, "task" in to ? to.task : null);
+  const key = `job:${job.lease.id}:${job.lease.createdAt.getTime()}`;
+  if ("named" in to) await sendAs(errand, key, { channel: channelId(errand, to.named), ts: null }, post);
+  else if (errand.task) await sendAs(errand, key, await threadOf(errand, errand.task), post);
+  // A reply to something said in a workspace that the company has since left has nowhere to go.
+  else if ("team" in to && to.team === errand.workspace.team) await sendAs(errand, key, to, post);
+}
+
+export async function openThread(job: Job, slack: SlackClient, work: WorkOf<"thread">): Promise<void> {
+  const errand = await prepare(job, slack, work.task);
+  if (errand.task) await threadOf(errand, errand.task);
+}
+
+export async function redrawCard(job: Job, slack: SlackClient, work: WorkOf<"card">): Promise<void> {
+  const errand = await prepare(job, slack, work.task);
+  const { task } = errand;
+  if (!task?.card || task.thread?.team !== errand.workspace.team) return;
+  await redraw(slack, task.thread.channel, task.card, taskCard(task, errand));
+}
+
+async function prepare(job: Job, slack: SlackClient, task: number | null): Promise<Errand> {
+  const { workspace, ...state } = await readChatState(job.database.session, task);
+  if (!workspace) throw new Outage("Slack is not connected yet.", { retryAfterMs: 250 });
+  return { ...job, ...state, workspace, slack };
+}
+
+/** The task's thread in this workspace, posting its card first if that is not there yet. */
+async function threadOf(errand: Errand, task: Task): Promise<Thread> {
+  const { team } = errand.workspace;
+  const existing = task.thread?.team === team ? task.thread : null;
+  if (existing && task.card) return existing;
+
+  const channel = existing?.channel ?? channelId(errand, task.approved ? "engineering" : "planning");
+  const key = `card:${task.id}:${task.createdAt.getTime()}`;
+  const card = await sendAs(errand, key, { channel, ts: existing?.ts ?? null }, taskCard(task, errand));
+  if (!card) throw new Hopeless("The task's card was empty. Cancel the task and create it again.");
+  const thread = existing ?? { team, channel, ts: card };
+  await recordCard(errand.database, errand.lease, task, thread, card);
+  return thread;
+}
+
+function sendAs(
+  { slack, lease, agents }: Errand,
+  key: string,
+  to: Address,
+  post: Post,
+): Promise<string | null> {
+  const persona = agents.find(({ id }) => id === post.from);
+  const { ageMs, unsureForMs, attempt } = lease;
+  return send(slack, { ...to, key, post, persona, ageMs, unsureForMs, isFirstAttempt: attempt === 1 });
+}
+
+function channelId({ workspace }: Errand, name: Channel): string {
+  const id = workspace.channels[name];
+  if (!id) throw new Hopeless(`The app is not in #${name}. Create the channel and invite the app to it.`);
+  return id;
+}

@@ -1,0 +1,52 @@
+import { isCompanyFile, MAX_FILE_BYTES, type Problem, readCompany } from "@agent-os/company";
+import { type MirroredFile, readHealth, readMirror, writeMirror } from "@agent-os/plane";
+import type { Job } from "@agent-os/runtime";
+import { announceSync } from "./announce.ts";
+import type { CompanyRepo, TreeEntry } from "./github.ts";
+
+/** Brings the mirror up to the branch's head. A file with an error keeps its last good version. */
+export async function syncCompany({ database, lease }: Job, repo: CompanyRepo): Promise<void> {
+  const head = await repo.head();
+  if (head === (await readHealth(database.session)).head) return;
+
+  const before = await readMirror(database.session);
+  const known = new Map(before.files.map((file) => [file.path, file]));
+  const entries = (await repo.files(head)).filter(({ path }) => isCompanyFile(path));
+  const fetched = await Promise.all(
+    entries.map((entry) => fetchIfChanged(repo, entry, known.get(entry.path))),
+  );
+
+  const isChanged = ({ path }: Problem): boolean =>
+    fetched.find((file) => file.path === path)?.sha !== known.get(path)?.sha || before.head === null;
+  const oversized = entries.filter(({ size }) => size > MAX_FILE_BYTES).map(tooLarge);
+  const asPushed = readCompany(textsOf(fetched));
+  const errors = [...oversized, ...asPushed.problems].filter(({ severity }) => severity === "error");
+  const broken = new Set(errors.map(({ path }) => path));
+  const files = fetched.map((file) =>
+    broken.has(file.path) ? { ...file, text: known.get(file.path)?.text ?? null } : file,
+  );
+  const company = broken.size > 0 ? readCompany(textsOf(files)) : asPushed;
+
+  await writeMirror(database, lease, { head, files, company }, (change) =>
+    announceSync(change, before, { head, decisions: company.decisions, errors: errors.filter(isChanged) }),
+  );
+}
+
+async function fetchIfChanged(
+  repo: CompanyRepo,
+  entry: TreeEntry,
+  known?: MirroredFile,
+): Promise<MirroredFile> {
+  const { path, sha, size } = entry;
+  if (known?.sha === sha) return known;
+  return { path, sha, text: size > MAX_FILE_BYTES ? null : await repo.text(sha) };
+}
+
+function textsOf(files: MirroredFile[]): Map<string, string> {
+  return new Map(files.flatMap(({ path, text }) => (text === null ? [] : [[path, text]])));
+}
+
+function tooLarge({ path }: TreeEntry): Problem {
+  const message = `The file is over the limit of ${MAX_FILE_BYTES} bytes. Split or shorten it.`;
+  return { path, line: 1, message, severity: "error" };
+}

@@ -1,0 +1,46 @@
+import { API_ACTOR, LIMITS, TaskReference, textUpTo } from "@agent-os/core";
+import { receive } from "@agent-os/plane";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { routes } from "../app.ts";
+import { json, REFUSAL } from "./shapes.ts";
+
+const Command = z.object({
+  text: textUpTo(LIMITS.textCharacters).min(1, "is empty; try `help`"),
+  task: TaskReference.nullish().describe("Say it in this task's thread"),
+});
+
+const Headers = z.object({
+  "idempotency-key": textUpTo(200)
+    .optional()
+    .describe("A repeat with the same key acts once and gets the first reply"),
+});
+
+export const commands = routes();
+
+commands.openapi(
+  createRoute({
+    method: "post",
+    path: "/",
+    summary: "Do what typing the text in Slack does",
+    request: { body: json("The command", Command), headers: Headers },
+    responses: { 200: json("The receipt, in Markdown", z.object({ reply: z.string() })), ...REFUSAL },
+  }),
+  async (context) => {
+    const { text, task } = context.req.valid("json");
+    const key = `api:${context.req.valid("header")["idempotency-key"] || crypto.randomUUID()}`;
+    const reply = await receive(context.var.database, {
+      key,
+      ref: key,
+      actor: API_ACTOR,
+      saidAt: new Date(),
+      text,
+      form: "typed",
+      addressed: true,
+      place: null,
+      task: task ?? null,
+      preview: null,
+    });
+    return context.json({ reply }, 200);
+  },
+);

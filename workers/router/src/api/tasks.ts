@@ -1,0 +1,92 @@
+import {
+  API_ACTOR,
+  ApiTask,
+  type Colleague,
+  LIMITS,
+  oneLine,
+  TaskReference,
+  taskLabel,
+  textUpTo,
+  toApiTask,
+} from "@agent-os/core";
+import { createTask, findTask, listTasks } from "@agent-os/plane";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { routes } from "../app.ts";
+import { refuse } from "../errors.ts";
+import { json, PageSize, REFUSAL } from "./shapes.ts";
+
+const NewTask = z.object({
+  title: textUpTo(LIMITS.titleCharacters).min(1, "is empty; say what the task is"),
+  body: textUpTo(LIMITS.textCharacters).default(""),
+  assignee: textUpTo(100).nullish().describe("An agent's id or name"),
+  status: z.literal("proposed").optional().describe("Wait for the orchestrator's approval"),
+});
+
+const Filter = z.object({
+  open: z.enum(["true", "false"]).default("false").describe("Leave out tasks that have ended"),
+  before: TaskReference.optional(),
+  limit: PageSize,
+});
+
+export const tasks = routes();
+
+tasks.openapi(
+  createRoute({
+    method: "post",
+    path: "/",
+    summary: "Create a task",
+    request: { body: json("The task", NewTask) },
+    responses: { 201: json("The new task", ApiTask), ...REFUSAL },
+  }),
+  async (context) => {
+    const { title, body, assignee, status } = context.req.valid("json");
+    const origin = { actor: API_ACTOR, cause: `api:${crypto.randomUUID()}` };
+    const task = await createTask(context.var.database, origin, (agents) => ({
+      title: oneLine(title),
+      body,
+      assignee: assignee ? idOf(agents, assignee) : null,
+      approved: status !== "proposed",
+    }));
+    return context.json(toApiTask(task), 201);
+  },
+);
+
+tasks.openapi(
+  createRoute({
+    method: "get",
+    path: "/",
+    summary: "List tasks, newest first",
+    request: { query: Filter },
+    responses: { 200: json("A page of tasks", z.object({ tasks: z.array(ApiTask) })), ...REFUSAL },
+  }),
+  async (context) => {
+    const { open, ...page } = context.req.valid("query");
+    const found = await listTasks(context.var.database.session, { ...page, openOnly: open === "true" });
+    return context.json({ tasks: found.map(toApiTask) }, 200);
+  },
+);
+
+tasks.openapi(
+  createRoute({
+    method: "get",
+    path: "/{id}",
+    summary: "Get a task",
+    request: { params: z.object({ id: TaskReference }) },
+    responses: { 200: json("The task", ApiTask), ...REFUSAL },
+  }),
+  async (context) => {
+    const { id } = context.req.valid("param");
+    const task = await findTask(context.var.database.session, id);
+    if (!task) refuse(404, `There is no ${taskLabel(id)}. GET /api/tasks lists the tasks.`);
+    return context.json(toApiTask(task), 200);
+  },
+);
+
+function idOf(agents: Colleague[], assignee: string): string {
+  const wanted = assignee.toLowerCase();
+  const agent =
+    agents.find(({ id }) => id === wanted) ?? agents.find(({ name }) => name.toLowerCase() === wanted);
+  const known = agents.slice(0, 20).map(({ id }) => id);
+  return agent?.id ?? refuse(400, `There is no agent "${assignee}". Use one of: ${known.join(", ")}.`);
+}

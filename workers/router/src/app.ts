@@ -1,0 +1,17 @@
+import type { Database } from "@agent-os/plane";
+import type { PlaneBindings } from "@agent-os/runtime";
+import { OpenAPIHono } from "@hono/zod-openapi";
+
+export interface RouterEnv {
+  Bindings: PlaneBindings;
+  Variables: { database: Database };
+}
+
+/** Routes whose invalid input reaches the one error handler. */
+export function routes(): OpenAPIHono<RouterEnv> {
+  return new OpenAPIHono<RouterEnv>({
+    defaultHook: (result) => {
+      if (!result.success) throw result.error;
+    },
+  });
+}

@@ -1,0 +1,43 @@
+import { LIMITS } from "@agent-os/core";
+import { readHealth } from "@agent-os/plane";
+import { connect } from "@agent-os/runtime";
+import { bodyLimit } from "hono/body-limit";
+import { api, OPENAPI } from "./api/index.ts";
+import { routes } from "./app.ts";
+import { answerError, refuse } from "./errors.ts";
+import { github } from "./github.ts";
+import { slack } from "./slack.ts";
+
+const app = routes();
+
+app.use(
+  bodyLimit({
+    maxSize: LIMITS.requestBytes,
+    onError: () =>
+      refuse(413, `The body is over the limit of ${LIMITS.requestBytes} bytes. Send less at a time.`),
+  }),
+);
+
+app.use(async (context, next) => {
+  const database = connect(context.env, context.executionCtx);
+  context.set("database", database);
+  await next();
+  context.executionCtx.waitUntil(database.close());
+});
+
+app.get("/health", async (context) => {
+  const { head, team } = await readHealth(context.var.database.session);
+  if (!head)
+    refuse(503, "The company repo has not been loaded yet. If this lasts, see the broadcaster's log.");
+  return context.json({ ok: true, head, slack: team !== null });
+});
+
+app.route("/slack", slack);
+app.route("/github", github);
+app.route("/api", api);
+app.doc31("/openapi.json", OPENAPI);
+
+app.notFound(() => refuse(404, "There is no such route. GET /openapi.json lists the API."));
+app.onError(answerError);
+
+export default app;

@@ -1,0 +1,21 @@
+import { anthropicModel, type Model, readMessage, workOnTask } from "@agent-os/agent";
+import type { Work } from "@agent-os/core";
+import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
+import { z } from "zod";
+
+const Settings = z.object({ ANTHROPIC_API_KEY: required, ANTHROPIC_BASE_URL: z.url().optional() });
+
+export class RunnerLane extends Lane<PlaneBindings> {
+  #model: Model | undefined;
+
+  protected override work(work: Work, { database, lease, shouldYield }: Job): Promise<void> {
+    const settings = readSettings(Settings, this.env, "runner");
+    this.#model ??= anthropicModel(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL);
+    if (work.kind === "run") return workOnTask({ database, lease, work }, this.#model, shouldYield);
+    if (work.kind === "read") return readMessage(database, lease, work.message, this.#model);
+    throw new Error(`The runner does not work ${work.kind} jobs. Deploy all four Workers from one release.`);
+  }
+}
+
+// A Worker needs a default export, though this one is reached only through its lanes.
+export default {} satisfies ExportedHandler;
