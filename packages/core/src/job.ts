@@ -48,14 +48,23 @@ export function routingOf(work: Work): Routing {
     case "post":
       return { queue: "posts", strand: strandOf(work.to) };
     case "card":
-      return { queue: "cards", key: `card:${work.task}`, delayMs: CARD_DELAY_MS };
+      return {
+        queue: "cards",
+        strand: `card:${work.task}`,
+        key: `card:${work.task}`,
+        delayMs: CARD_DELAY_MS,
+      };
     case "sync":
-      return { queue: "repo", key: work.kind };
+    case "firehose":
     case "connect":
     case "sweep":
-    case "firehose":
-      return { queue: "workspace", key: work.kind };
+      return { queue: work.kind === "sync" ? "repo" : "workspace", strand: work.kind, key: work.kind };
   }
+}
+
+/** The tick asks for these again and again, so parking one would only make way for its twin. */
+export function isRecurring(work: Work): boolean {
+  return routingOf(work).strand === work.kind;
 }
 
 function strandOf(to: Destination): string {

@@ -13,6 +13,8 @@ export const Workspace = z.object({
   team: z.string(),
   url: z.string(),
   botUser: z.string(),
+  /** A fingerprint of the token that all this was learned with. A new token may lead elsewhere. */
+  credential: z.string(),
   /** Name to id, for every channel that the app listens in. */
   channels: z.record(z.string(), z.string()),
 });

@@ -67,7 +67,7 @@ export async function recordWorkspace(database: Database, lease: Lease, workspac
 }
 
 const SweepState = z.object({
-  workspace: Workspace.nullable(),
+  catchingUp: z.boolean(),
   sweptAgoMs: z.number(),
   /** The timestamp of the oldest thread that an open task owns. */
   oldestThread: z.string().nullable(),
@@ -76,7 +76,7 @@ export type SweepState = z.infer<typeof SweepState>;
 
 export function readSweepState(session: Session): Promise<SweepState> {
   const statement = sql`
-    select workspace, (extract(epoch from ${NOW} - swept_at) * 1000)::float8 as "sweptAgoMs",
+    select catching_up as "catchingUp", (extract(epoch from ${NOW} - swept_at) * 1000)::float8 as "sweptAgoMs",
       (select min(thread->>'ts') from agent_os.tasks
         where ${IS_OPEN} and thread->>'team' = workspace->>'team') as "oldestThread"
     from agent_os.company`;

@@ -7,9 +7,15 @@ const Health = z.object({
   head: z.string().nullable(),
   /** The id of the connected Slack workspace. */
   team: z.string().nullable(),
+  /** Why the repo or the workspace cannot be reached, if one cannot. */
+  trouble: z.string().nullable(),
 });
 export type Health = z.infer<typeof Health>;
 
 export function readHealth(session: Session): Promise<Health> {
-  return queryRow(session, Health, sql`select head, workspace->>'team' as team from agent_os.company`);
+  const statement = sql`
+    select head, workspace->>'team' as team,
+      (select min(last_error) from agent_os.jobs where queue in ('repo', 'workspace') and not parked) as trouble
+    from agent_os.company`;
+  return queryRow(session, Health, statement);
 }

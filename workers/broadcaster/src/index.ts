@@ -44,7 +44,7 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
       case "card":
         return redrawCard(job, slack, work);
       case "connect":
-        return connectWorkspace(job, slack);
+        return void (await connectWorkspace(job, slack));
       case "sweep":
         return sweep(job, slack, settings.ORCHESTRATOR_SLACK_ID);
       default:

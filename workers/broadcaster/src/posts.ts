@@ -1,8 +1,7 @@
-import { redraw, type SlackClient, send } from "@agent-os/chat/slack/outbound";
+import { credentialOf, redraw, type SlackClient, send } from "@agent-os/chat/slack/outbound";
 import {
   type Channel,
   Hopeless,
-  Outage,
   type Post,
   type Task,
   type Thread,
@@ -12,6 +11,7 @@ import {
 } from "@agent-os/core";
 import { type ChatState, readChatState, recordCard } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
+import { connectWorkspace } from "./workspace.ts";
 
 /** One chat job, with what was read for it. */
 interface Errand extends Job, ChatState {
@@ -47,8 +47,8 @@ export async function redrawCard(job: Job, slack: SlackClient, work: WorkOf<"car
 
 async function prepare(job: Job, slack: SlackClient, task: number | null): Promise<Errand> {
   const { workspace, ...state } = await readChatState(job.database.session, task);
-  if (!workspace) throw new Outage("Slack is not connected yet.", { retryAfterMs: 250 });
-  return { ...job, ...state, workspace, slack };
+  if (workspace?.credential === credentialOf(slack)) return { ...job, ...state, workspace, slack };
+  return { ...job, ...state, workspace: await connectWorkspace(job, slack), slack };
 }
 
 /** The task's thread in this workspace, posting its card first if that is not there yet. */

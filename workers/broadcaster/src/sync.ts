@@ -1,4 +1,4 @@
-import { isCompanyFile, MAX_FILE_BYTES, type Problem, readCompany } from "@agent-os/company";
+import { isCompanyFile, MAX_FILE_BYTES, oversizeProblem, type Problem, readCompany } from "@agent-os/company";
 import { type MirroredFile, readHealth, readMirror, writeMirror } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 import { announceSync } from "./announce.ts";
@@ -18,7 +18,9 @@ export async function syncCompany({ database, lease }: Job, repo: CompanyRepo): 
 
   const isChanged = ({ path }: Problem): boolean =>
     fetched.find((file) => file.path === path)?.sha !== known.get(path)?.sha || before.head === null;
-  const oversized = entries.filter(({ size }) => size > MAX_FILE_BYTES).map(tooLarge);
+  const oversized = entries
+    .filter(({ size }) => size > MAX_FILE_BYTES)
+    .map(({ path }) => oversizeProblem(path));
   const asPushed = readCompany(textsOf(fetched));
   const errors = [...oversized, ...asPushed.problems].filter(({ severity }) => severity === "error");
   const broken = new Set(errors.map(({ path }) => path));
@@ -44,9 +46,4 @@ async function fetchIfChanged(
 
 function textsOf(files: MirroredFile[]): Map<string, string> {
   return new Map(files.flatMap(({ path, text }) => (text === null ? [] : [[path, text]])));
-}
-
-function tooLarge({ path }: TreeEntry): Problem {
-  const message = `The file is over the limit of ${MAX_FILE_BYTES} bytes. Split or shorten it.`;
-  return { path, line: 1, message, severity: "error" };
 }

@@ -1,5 +1,6 @@
 import { discoverWorkspace, fetchMessagesSince, type SlackClient } from "@agent-os/chat/slack/outbound";
-import { readSweepState, receive, recordSweep, recordWorkspace } from "@agent-os/plane";
+import { Hopeless, notice, type Workspace } from "@agent-os/core";
+import { readSweepState, receive, recordSweep, recordWorkspace, requestWork } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 
 /** A message can be in Slack's history a little before or after the time it carries. Repeats are harmless. */
@@ -7,30 +8,35 @@ const OVERLAP_MS = 5_000;
 /** A finished task's thread is still checked for this long. An open task's always is. */
 const RECENT_THREADS_MS = 14 * 24 * 3_600_000;
 
-export async function connectWorkspace({ database, lease }: Job, slack: SlackClient): Promise<void> {
-  await recordWorkspace(database, lease, await discoverWorkspace(slack));
+export async function connectWorkspace({ database, lease }: Job, slack: SlackClient): Promise<Workspace> {
+  const workspace = await discoverWorkspace(slack);
+  await recordWorkspace(database, lease, workspace);
+  return workspace;
 }
 
 /** Receives whatever the orchestrator typed that Slack never delivered. */
 export async function sweep(job: Job, slack: SlackClient, orchestrators: string[]): Promise<void> {
   const { database } = job;
   // The app may have been invited to a channel, or moved to another workspace, in the meantime.
-  await connectWorkspace(job, slack);
+  const workspace = await connectWorkspace(job, slack);
   const startedAt = Date.now();
-  const { workspace, sweptAgoMs, oldestThread } = await readSweepState(database.session);
-  if (!workspace) return;
+  const { sweptAgoMs, oldestThread, catchingUp } = await readSweepState(database.session);
   const sinceMs = startedAt - sweptAgoMs - OVERLAP_MS;
-  const threadsSinceMs = Math.min(
-    sinceMs - RECENT_THREADS_MS,
-    Number(oldestThread ?? Infinity) * 1000 - OVERLAP_MS,
-  );
-  for (const message of await fetchMessagesSince(slack, {
+  const oldestThreadMs = Number(oldestThread ?? Number.POSITIVE_INFINITY) * 1000 - OVERLAP_MS;
+  const gap = {
     workspace,
     orchestrators,
     sinceMs,
-    threadsSinceMs,
-  })) {
-    await receive(database, message);
+    threadsSinceMs: Math.min(sinceMs - RECENT_THREADS_MS, oldestThreadMs),
+  };
+  try {
+    for (const message of await fetchMessagesSince(slack, gap)) await receive(database, message);
+  } catch (error) {
+    // Slack will never allow the fetch, and holding work for it would hold it for ever.
+    if (!(error instanceof Hopeless)) throw error;
+    const warning = `⚠️ I was offline and cannot fetch what you said meanwhile, so please say it again. ${error.message}`;
+    if (catchingUp)
+      await requestWork(database, { kind: "post", to: { named: "ops" }, post: notice(warning) });
   }
   await recordSweep(database.session, Date.now() - startedAt);
 }

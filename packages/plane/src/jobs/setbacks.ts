@@ -3,6 +3,7 @@ import {
   errorMessage,
   giveUp,
   Hopeless,
+  isRecurring,
   MAX_FAILURES,
   Outage,
   Postponed,
@@ -30,13 +31,22 @@ export async function recordSetback(database: Database, lease: Lease, error: unk
   if (error instanceof Postponed) {
     return release(database.session, lease, { dueAt: fromNow(error.delayMs), unsureSince });
   }
-  if (error instanceof Outage) {
-    const dueAt = fromNow(error.retryAfterMs ?? backoffMs(lease.outages));
-    const doubt = error.mayHaveActed ? {} : { unsureSince };
-    return release(database.session, lease, { dueAt, lastError, outages: sql`outages + 1`, ...doubt });
+  const { data: work } = Work.safeParse(lease.work);
+  const outage = error instanceof Outage ? error : undefined;
+  if (outage || (work && isRecurring(work))) {
+    const dueAt = fromNow(outage?.retryAfterMs ?? backoffMs(lease.outages));
+    const doubt = outage?.mayHaveActed ? {} : { unsureSince };
+    const failures = outage ? lease.failures : 0;
+    return release(database.session, lease, {
+      dueAt,
+      lastError,
+      outages: sql`outages + 1`,
+      failures,
+      ...doubt,
+    });
   }
   if (error instanceof Hopeless || lease.failures + 1 >= MAX_FAILURES)
-    return abandon(database, lease, lastError);
+    return abandon(database, lease, work, lastError);
   const dueAt = fromNow(backoffMs(lease.failures));
   return release(database.session, lease, { dueAt, lastError, failures: sql`failures + 1` });
 }
@@ -58,8 +68,7 @@ function releasing(session: Session, lease: Lease, fields: PgUpdateSetSource<typ
   return { statement, orRefuse: "lease lost" };
 }
 
-function abandon(database: Database, lease: Lease, lastError: string): Promise<void> {
-  const { data: work } = Work.safeParse(lease.work);
+function abandon(database: Database, lease: Lease, work: Work | undefined, lastError: string): Promise<void> {
   const taskId = work?.kind === "run" ? work.task : null;
   return changeTask(
     database,

@@ -8,5 +8,5 @@ import { NOW } from "../fragments.ts";
  */
 export async function noteRestart({ session }: Database): Promise<void> {
   await session.execute(sql`update agent_os.company set catching_up = workspace is not null`);
-  await session.execute(sql`update agent_os.jobs set due_at = ${NOW} where not parked`);
+  await session.execute(sql`update agent_os.jobs set due_at = ${NOW}, last_error = null where not parked`);
 }

@@ -2,4 +2,4 @@ export type { WebClient as SlackClient } from "@slack/web-api";
 export { slackClient } from "./client.ts";
 export { fetchMessagesSince } from "./missed.ts";
 export { redraw, send } from "./send.ts";
-export { discoverWorkspace } from "./workspace.ts";
+export { credentialOf, discoverWorkspace } from "./workspace.ts";

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { HUMANS_ONLY, type Workspace } from "@agent-os/core";
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
@@ -31,5 +32,9 @@ export async function discoverWorkspace(client: WebClient): Promise<Workspace> {
   );
   // Leaving is a courtesy. What keeps the channel private is that it is not in `channels`.
   if (forbidden) await client.conversations.leave({ channel: forbidden }).catch(() => {});
-  return { team: team_id, botUser: user_id, url, channels };
+  return { team: team_id, botUser: user_id, url, channels, credential: credentialOf(client) };
+}
+
+export function credentialOf({ token = "" }: WebClient): string {
+  return createHash("sha256").update(token).digest("hex").slice(0, 12);
 }

@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { apiAccess, PRODUCT_ROOT } from "@agent-os/local/folder";
+import { Command } from "commander";
+import { z } from "zod";
+
+/** Where `npm start` keeps its copy of the starter company. */
+export const DEMO_COMPANY: string = join(PRODUCT_ROOT, "my-company");
+
+export interface ClientOptions {
+  dir?: string;
+  url?: string;
+  json?: boolean;
+}
+
+export function clientCommand(name: string): Command {
+  return new Command(name)
+    .option("--dir <dir>", "the company's folder (default: this one)")
+    .option("--url <url>", "the router's address (default: the folder's local stack)")
+    .option("--json", "print JSON");
+}
+
+const Refusal = z.object({ error: z.string() });
+
+export async function callApi<Answer>(
+  options: ClientOptions,
+  path: string,
+  shape: z.ZodType<Answer>,
+  { query = {}, body }: { query?: Record<string, string | undefined>; body?: object },
+): Promise<Answer> {
+  const isInCheckout = resolve() === PRODUCT_ROOT && existsSync(DEMO_COMPANY);
+  const { url, token } = apiAccess(options.dir ?? (isInCheckout ? DEMO_COMPANY : resolve()), options.url);
+  const address = new URL(`/api/${path}`, url);
+  for (const [name, value] of Object.entries(query)) if (value) address.searchParams.set(name, value);
+
+  const response = await fetch(address, {
+    method: body ? "POST" : "GET",
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(30_000),
+  }).catch(() => {
+    throw new Error(`Nothing answers at ${url}. Start the company with \`agent-os start\`, or pass --url.`);
+  });
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok && answer) return shape.parse(answer);
+  throw new Error(
+    Refusal.safeParse(answer).data?.error ?? `${url} answered ${response.status}. Is it the router?`,
+  );
+}

@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { cp, mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { git } from "./git.ts";
+import { PRODUCT_ROOT, STATE_FOLDER, settingsPath } from "./paths.ts";
+
+const STARTER = ["ORG.md", "BRAND.md", "USER.md", "agents", "decisions", "knowledge"];
+
+const SETTINGS_TEMPLATE = `# This company's local settings. Git ignores this file. Restart after changing it.
+
+# Real agents in place of the scripted model:
+# ANTHROPIC_API_KEY=
+
+# A real Slack workspace in place of the office (see docs/slack.md):
+# SLACK_BOT_TOKEN=
+# SLACK_APP_TOKEN=
+# ORCHESTRATOR_SLACK_ID=
+
+# A Postgres server in place of the embedded one:
+# DATABASE_URL=
+`;
+
+/** Makes a company repo from the starter, committed. It never writes into a folder that holds anything. */
+export async function initCompany(dir: string): Promise<void> {
+  if (existsSync(dir) && (await readdir(dir)).length > 0) {
+    throw new Error(`${dir} is not empty, so nothing was written. Name a new or empty folder.`);
+  }
+  await mkdir(dir, { recursive: true });
+  try {
+    for (const name of STARTER) await cp(join(PRODUCT_ROOT, name), join(dir, name), { recursive: true });
+    await writeFile(join(dir, ".gitignore"), `${STATE_FOLDER}/\n.dev.vars\n`);
+    await writeFile(settingsPath(dir), SETTINGS_TEMPLATE, { mode: 0o600 });
+    await git(dir, ["init", "--initial-branch=main"]);
+    await git(dir, ["add", "."]);
+    // The starter is ours, and a new machine may have no git identity or signing key yet.
+    const author = [
+      "-c",
+      "user.name=Agent OS",
+      "-c",
+      "user.email=agent-os@localhost",
+      "-c",
+      "commit.gpgsign=false",
+    ];
+    await git(dir, [...author, "commit", "--no-verify", "--message=Start the company"]);
+  } catch (error) {
+    for (const name of await readdir(dir)) await rm(join(dir, name), { recursive: true });
+    throw error;
+  }
+}
+
+/** Agents read commits, so a company that has none would start with nothing. */
+export async function requireCompanyRepo(dir: string): Promise<void> {
+  if (!existsSync(join(dir, ".git"))) {
+    throw new Error(
+      `${dir} is not a git repo. Make a company with \`agent-os init\`, or run \`git init\` and commit.`,
+    );
+  }
+  await git(dir, ["cat-file", "-e", "HEAD:ORG.md"]).catch(() => {
+    throw new Error(`${dir} has no committed ORG.md. Commit one, or make a company with \`agent-os init\`.`);
+  });
+}

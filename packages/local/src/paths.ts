@@ -1,0 +1,14 @@
+import { join } from "node:path";
+
+/** Where Agent OS itself is, with its Workers, migrations and starter company. */
+export const PRODUCT_ROOT: string = join(import.meta.dirname, "../../..");
+
+export const STATE_FOLDER = ".agent-os";
+
+export function statePath(dir: string, ...parts: string[]): string {
+  return join(dir, STATE_FOLDER, ...parts);
+}
+
+export function settingsPath(dir: string): string {
+  return join(dir, ".dev.vars");
+}

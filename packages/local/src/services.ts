@@ -1,0 +1,99 @@
+import { startGitHubStandIn } from "./github/index.ts";
+import { startModelStandIn } from "./model/index.ts";
+import { settingsPath, statePath } from "./paths.ts";
+import { isFree } from "./ports.ts";
+import type { Secrets, Settings } from "./settings.ts";
+import { startSlackStandIn } from "./slack/index.ts";
+import type { WorkerSecrets } from "./workers/index.ts";
+
+export interface StandIns {
+  /** Absent when the real service is configured. */
+  slack: Awaited<ReturnType<typeof startSlackStandIn>> | undefined;
+  model: Awaited<ReturnType<typeof startModelStandIn>> | undefined;
+  github: Awaited<ReturnType<typeof startGitHubStandIn>>;
+}
+
+export interface StandInOptions {
+  slack?: Partial<Parameters<typeof startSlackStandIn>[0]>;
+  model?: Partial<Parameters<typeof startModelStandIn>[0]>;
+}
+
+interface Wiring {
+  dir: string;
+  settings: Settings;
+  secrets: Secrets;
+  port: number;
+  /** Undefined until the Workers are up. */
+  routerUrl(path: string): string | undefined;
+  resources: AsyncDisposableStack;
+}
+
+export interface Services extends StandIns {
+  workerSecrets: WorkerSecrets;
+  signingSecret: string;
+  token: string;
+}
+
+const LOCAL_ORCHESTRATOR = "U0FOUNDER";
+const LOCAL_REPO = "local/company";
+
+/** Starts a stand-in for each service that has no setting, and works out what each Worker is told. */
+export async function startServices(wiring: Wiring, options: StandInOptions): Promise<Services> {
+  const { dir, settings, secrets, port, routerUrl, resources } = wiring;
+  const own = <Part extends { close(): Promise<void> }>(part: Part): Part =>
+    resources.adopt(part, () => part.close());
+  const signingSecret = settings.SLACK_SIGNING_SECRET ?? secrets.slackSigningSecret;
+  const orchestrators = settings.ORCHESTRATOR_SLACK_ID ?? LOCAL_ORCHESTRATOR;
+  const token = settings.AGENT_OS_TOKEN ?? secrets.apiToken;
+  const { standInToken, webhookSecret } = secrets;
+
+  const model = settings.ANTHROPIC_API_KEY
+    ? undefined
+    : own(await startModelStandIn({ apiKey: standInToken, ...options.model }));
+  const slack = settings.SLACK_BOT_TOKEN
+    ? undefined
+    : own(
+        await startSlackStandIn({
+          signingSecret,
+          botToken: standInToken,
+          orchestrator: orchestrators.replace(/\s*,.*/, ""),
+          eventsUrl: () => routerUrl("/slack/events"),
+          port: port > 0 && (await isFree(port + 1)) ? port + 1 : 0,
+          stateFile: statePath(dir, "office.jsonl"),
+          banner: model && scriptedNotice(dir),
+          ...options.slack,
+        }),
+      );
+  const webhookUrl = (): string | undefined => routerUrl("/github/webhook");
+  const github = own(
+    await startGitHubStandIn({ dir, token: standInToken, repo: LOCAL_REPO, webhookSecret, webhookUrl }),
+  );
+
+  const workerSecrets: WorkerSecrets = {
+    router: {
+      AGENT_OS_TOKEN: token,
+      SLACK_SIGNING_SECRET: signingSecret,
+      GITHUB_WEBHOOK_SECRET: webhookSecret,
+      ORCHESTRATOR_SLACK_ID: orchestrators,
+    },
+    runner: {
+      ANTHROPIC_API_KEY: settings.ANTHROPIC_API_KEY ?? standInToken,
+      ANTHROPIC_BASE_URL: model?.url ?? settings.ANTHROPIC_BASE_URL,
+    },
+    broadcaster: {
+      SLACK_BOT_TOKEN: settings.SLACK_BOT_TOKEN ?? standInToken,
+      SLACK_API_URL: slack?.apiUrl ?? settings.SLACK_API_URL,
+      ORCHESTRATOR_SLACK_ID: orchestrators,
+      GITHUB_TOKEN: standInToken,
+      GITHUB_API_URL: github.url,
+      GITHUB_REPO: LOCAL_REPO,
+      GITHUB_BRANCH: github.branch,
+    },
+    heartbeat: {},
+  };
+  return { slack, model, github, workerSecrets, signingSecret, token };
+}
+
+export function scriptedNotice(dir: string): string {
+  return `The agents are scripted: no model is thinking. For real ones, put \`ANTHROPIC_API_KEY=…\` in \`${settingsPath(dir)}\` and restart.`;
+}

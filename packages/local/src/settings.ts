@@ -1,0 +1,81 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { settingsPath, statePath } from "./paths.ts";
+
+const word = z.string().regex(/^[\x21-\x7e]+$/, "must be plain characters with no spaces");
+const webAddress = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
+
+const Settings = z
+  .object({
+    AGENT_OS_TOKEN: word,
+    DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }),
+    ANTHROPIC_API_KEY: word,
+    ANTHROPIC_BASE_URL: webAddress,
+    SLACK_SIGNING_SECRET: word,
+    SLACK_BOT_TOKEN: word,
+    SLACK_APP_TOKEN: word,
+    SLACK_API_URL: webAddress,
+    ORCHESTRATOR_SLACK_ID: z
+      .string()
+      .regex(/^[UW][A-Z0-9]+(\s*,\s*[UW][A-Z0-9]+)*$/, "must be a Slack member id, such as U012AB3CD"),
+  })
+  .partial();
+export type Settings = z.infer<typeof Settings>;
+
+/** A setting, and those of which it needs at least one. */
+const NEEDS: [keyof Settings, ...(keyof Settings)[]][] = [
+  ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"],
+  ["SLACK_APP_TOKEN", "SLACK_BOT_TOKEN"],
+  ["SLACK_API_URL", "SLACK_BOT_TOKEN"],
+  ["SLACK_BOT_TOKEN", "ORCHESTRATOR_SLACK_ID"],
+  ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"],
+];
+
+/** Reads `DIR/.dev.vars` and nothing else, so that a key in the shell is never spent by accident. */
+export function readSettings(dir: string): Settings {
+  const path = settingsPath(dir);
+  const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : "";
+  if (text.includes("\0")) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  const given = Object.entries(parseEnv(text)).filter(([, value]) => value);
+  const parsed = Settings.safeParse(
+    Object.fromEntries(given.map(([name, value]) => [name.toUpperCase(), value])),
+  );
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    throw new Error(`${String(issue?.path[0])} ${issue?.message}. Correct it in ${path}.`);
+  }
+  const settings = parsed.data;
+  // Left alone, such a line would be skipped and a stand-in would quietly take the service's place.
+  for (const [, name = ""] of text.matchAll(/^[ \t]*([A-Z_]+)[ \t]*[: ][ \t]*[^\s=]/gm)) {
+    if (name in Settings.shape) throw new Error(`${name} has no "=". Write it as ${name}=value in ${path}.`);
+  }
+  for (const [name, ...anyOf] of NEEDS) {
+    if (settings[name] && !anyOf.some((needed) => settings[needed])) {
+      throw new Error(`${name} is set, but ${anyOf.join(" or ")} is missing. Add it to ${path}.`);
+    }
+  }
+  return settings;
+}
+
+const SECRET_NAMES = [
+  "apiToken",
+  "slackSigningSecret",
+  "standInToken",
+  "webhookSecret",
+  "databasePassword",
+] as const;
+const Secrets = z.record(z.enum(SECRET_NAMES), z.string());
+export type Secrets = z.infer<typeof Secrets>;
+
+/** The secrets that stand in for missing settings. They are made once for each company. */
+export function generatedSecrets(dir: string): Secrets {
+  const path = statePath(dir, "secrets.json");
+  if (!existsSync(path)) {
+    const fresh = Object.fromEntries(SECRET_NAMES.map((name) => [name, randomBytes(24).toString("hex")]));
+    writeFileSync(`${path}.new`, JSON.stringify(fresh, null, 2), { mode: 0o600 });
+    renameSync(`${path}.new`, path);
+  }
+  return Secrets.parse(JSON.parse(readFileSync(path, "utf8")));
+}

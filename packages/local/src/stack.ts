@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorMessage } from "@agent-os/core";
+import { type Database, readHealth } from "@agent-os/plane";
+import { noteRestart, retractRunsServedBy } from "@agent-os/plane/owner";
+import { seedDemoProposal } from "./demo.ts";
+import { git } from "./git.ts";
+import { requireCompanyRepo } from "./init.ts";
+import { SCRIPTED_MODEL } from "./model/index.ts";
+import { statePath } from "./paths.ts";
+import { isFree } from "./ports.ts";
+import { startPostgres } from "./postgres/index.ts";
+import { type Services, type StandInOptions, startServices } from "./services.ts";
+import { generatedSecrets, readSettings } from "./settings.ts";
+import { startSocketModeBridge } from "./slack/socket-mode-bridge.ts";
+import { claimState, publishUrl } from "./state.ts";
+import { bundleWorkers } from "./workers/bundle.ts";
+import { startWorkers, type Workers } from "./workers/index.ts";
+
+export interface StackOptions extends StandInOptions {
+  dir: string;
+  /** The router's. Zero takes any that is free. */
+  port: number;
+  /** Seed Steph's proposal, if the company is new and has no key. */
+  demo?: boolean;
+  /** Null leaves ticking to the caller. */
+  tickEveryMs?: number | null;
+  /** Puts something, such as a pooler, between the Workers and Postgres. */
+  connectThrough?(workerUrl: string): Promise<string>;
+  /** For profiling the Workers. */
+  inspectorPort?: number;
+  onProgress?(step: string): void;
+  onLog?(line: string): void;
+}
+
+export interface Stack extends Omit<Services, "workerSecrets">, Workers {
+  owner: Database;
+}
+
+/** Cron fires once a minute; someone watching the office should not wait that long for #firehose. */
+const TICK_MS = 5_000;
+const READY_TIMEOUT_MS = 30_000;
+
+/** The whole product on this machine. It keeps nothing that a sudden exit would lose. */
+export async function startStack(options: StackOptions): Promise<Stack> {
+  const { dir, port, onProgress, onLog = () => {}, tickEveryMs = TICK_MS } = options;
+  await requireCompanyRepo(dir);
+  const settings = readSettings(dir);
+
+  await using resources = new AsyncDisposableStack();
+  resources.defer(claimState(dir));
+  if (!(await isFree(port))) throw new Error(`Port ${port} is taken. Stop what is using it, or pass --port.`);
+  const secrets = generatedSecrets(dir);
+
+  const bundling = bundleWorkers(() => onProgress?.("Building the Workers"));
+  // A failure surfaces below, where it is awaited.
+  bundling.catch(() => {});
+  onProgress?.("Opening the database");
+  const postgres = await startPostgres(dir, settings.DATABASE_URL, secrets.databasePassword);
+  resources.defer(postgres.close);
+  const { owner } = postgres;
+  await noteRestart(owner);
+  if (settings.ANTHROPIC_API_KEY) await retractRunsServedBy(owner, SCRIPTED_MODEL);
+
+  let url: string | undefined;
+  const routerUrl = (path: string): string | undefined => url && url + path;
+  const wiring = { dir, settings, secrets, port, routerUrl, resources };
+  const { workerSecrets, ...services } = await startServices(wiring, options);
+  // Before the router answers, so that /health never says yes to a company that lacks it.
+  if (options.demo && services.model && services.slack) await seedDemoProposal(owner);
+
+  const workers = await startWorkers({
+    bundles: await bundling,
+    secrets: workerSecrets,
+    port,
+    databaseUrl: (await options.connectThrough?.(postgres.workerUrl)) ?? postgres.workerUrl,
+    storagePath: statePath(dir, "lanes"),
+    inspectorPort: options.inspectorPort,
+    onLog,
+  });
+  resources.defer(workers.close);
+  url = workers.url;
+  publishUrl(dir, url);
+
+  const onError = (error: unknown): void =>
+    onLog(JSON.stringify({ level: "error", error: errorMessage(error) }));
+  if (settings.SLACK_APP_TOKEN) {
+    const { SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = settings;
+    const { signingSecret } = services;
+    const eventsUrl = `${url}/slack/events`;
+    const bridge = await startSocketModeBridge({ appToken, apiUrl, signingSecret, eventsUrl, onError });
+    resources.defer(() => bridge.close());
+  }
+
+  await workers.tick();
+  await untilReady(dir, owner);
+  if (tickEveryMs) resources.use(setInterval(() => workers.tick().catch(onError), tickEveryMs));
+
+  const running = resources.move();
+  return { ...services, owner, url, tick: workers.tick, close: () => running.disposeAsync() };
+}
+
+async function untilReady(dir: string, owner: Database): Promise<void> {
+  const deadline = Date.now() + READY_TIMEOUT_MS;
+  for (;;) {
+    const { head, team, trouble } = await readHealth(owner.session);
+    const isLoaded = head === (await git(dir, ["rev-parse", "HEAD"])).toString().trim();
+    if (isLoaded && team) return;
+    if (trouble || Date.now() > deadline) {
+      throw new Error(trouble ?? "The company did not load in time. The log above has the cause.");
+    }
+    await sleep(50);
+  }
+}

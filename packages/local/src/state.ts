@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+import { statePath } from "./paths.ts";
+import { generatedSecrets, readSettings } from "./settings.ts";
+
+const URL_FILE = "url";
+
+/** Takes the company's state folder for this process, and returns how to let it go. */
+export function claimState(dir: string): () => void {
+  mkdirSync(statePath(dir), { recursive: true, mode: 0o700 });
+  writeFileSync(statePath(dir, ".gitignore"), "*\n");
+  // SQLite takes a lock from the operating system, which lets go of it however this process ends.
+  const lock = new DatabaseSync(statePath(dir, "lock"));
+  try {
+    lock.exec("begin exclusive");
+  } catch {
+    lock.close();
+    throw new Error(`The company in ${dir} is already running. Use that one, or stop it first.`);
+  }
+  return () => lock.close();
+}
+
+export function publishUrl(dir: string, url: string): void {
+  writeFileSync(statePath(dir, URL_FILE), url);
+}
+
+/** How a client reaches the company in `dir`: its local stack, or the deployment at `url`. */
+export function apiAccess(dir: string, url?: string): { url: string; token: string } {
+  const token = readSettings(dir).AGENT_OS_TOKEN;
+  if (url && token) return { url, token };
+  if (!existsSync(statePath(dir, URL_FILE))) {
+    throw new Error(
+      url
+        ? `There is no token for ${url}. Put AGENT_OS_TOKEN in .dev.vars in ${dir}.`
+        : `No company has been started in ${dir}. Run \`agent-os start\` there, or pass --dir.`,
+    );
+  }
+  return {
+    url: url ?? readFileSync(statePath(dir, URL_FILE), "utf8"),
+    token: token ?? generatedSecrets(dir).apiToken,
+  };
+}

@@ -1,0 +1,80 @@
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, globSync, readFileSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { z } from "zod";
+import { PRODUCT_ROOT } from "../paths.ts";
+
+/** The router is first, which makes it the one that the port reaches. */
+export const WORKERS = ["router", "runner", "broadcaster", "heartbeat"] as const;
+export type WorkerName = (typeof WORKERS)[number];
+
+/** What the local stack takes from a Worker's environment in wrangler.toml. */
+const Config = z.object({
+  name: z.string(),
+  compatibility_date: z.string(),
+  compatibility_flags: z.array(z.string()),
+  hyperdrive: z.array(z.object({ binding: z.string() })),
+  durable_objects: z.object({
+    bindings: z.array(
+      z.object({ name: z.string(), class_name: z.string(), script_name: z.string().optional() }),
+    ),
+  }),
+});
+
+export interface Bundle {
+  worker: WorkerName;
+  config: z.infer<typeof Config>;
+  scriptPath: string;
+}
+
+const CONFIG = join(PRODUCT_ROOT, "wrangler.toml");
+const CACHE = join(PRODUCT_ROOT, "node_modules/.cache/agent-os");
+const SOURCES = ["wrangler.toml", "package-lock.json", "{workers,packages}/*/src/**/*.ts"];
+const NOT_IN_WORKERS = ["packages/{local,cli}/**", "**/*.test.ts"];
+
+/** The Workers exactly as `wrangler deploy` would upload them, built again only when their sources change. */
+export async function bundleWorkers(onBuild?: () => void): Promise<Bundle[]> {
+  const folder = join(CACHE, hashOfSources());
+  if (!existsSync(folder)) {
+    onBuild?.();
+    await mkdir(CACHE, { recursive: true });
+    const draft = await mkdtemp(`${folder}-`);
+    await Promise.all(WORKERS.map((worker) => build(worker, draft)));
+    // Another process may have built the same sources in the meantime.
+    await rename(draft, folder).catch(() => rm(draft, { recursive: true }));
+  }
+  return WORKERS.map((worker) => ({
+    worker,
+    config: Config.parse(JSON.parse(readFileSync(join(folder, worker, "config.json"), "utf8"))),
+    scriptPath: join(folder, worker, "index.js"),
+  }));
+}
+
+function hashOfSources(): string {
+  const hash = createHash("sha256");
+  for (const path of globSync(SOURCES, { cwd: PRODUCT_ROOT, exclude: NOT_IN_WORKERS }).sort()) {
+    hash.update(path).update(readFileSync(join(PRODUCT_ROOT, path)));
+  }
+  return hash.digest("hex").slice(0, 16);
+}
+
+async function build(worker: WorkerName, folder: string): Promise<void> {
+  const outdir = join(folder, worker);
+  const wrangler = fileURLToPath(import.meta.resolve("wrangler"));
+  // A home of its own keeps wrangler from the user's Cloudflare login, and its banner from checking for updates.
+  const env = {
+    PATH: process.env.PATH,
+    HOME: folder,
+    WRANGLER_SEND_METRICS: "false",
+    WRANGLER_HIDE_BANNER: "true",
+  };
+  const args = [wrangler, "deploy", "--dry-run", "--config", CONFIG, "--env", worker, "--outdir", outdir];
+  await promisify(execFile)(process.execPath, args, { env, cwd: PRODUCT_ROOT });
+  const { unstable_readConfig } = await import("wrangler");
+  const config = Config.parse(unstable_readConfig({ config: CONFIG, env: worker }));
+  await writeFile(join(outdir, "config.json"), JSON.stringify(config));
+}

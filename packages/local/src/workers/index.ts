@@ -1,0 +1,73 @@
+import { dirname } from "node:path";
+import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { LOOPBACK } from "../listen.ts";
+import type { Bundle, WorkerName } from "./bundle.ts";
+import { killWorkerdWithThisProcess } from "./reaper.ts";
+
+export type WorkerSecrets = Record<WorkerName, Record<string, string | undefined>>;
+
+export interface WorkerOptions {
+  bundles: Bundle[];
+  /** Each Worker gets its own and no other's, as when deployed. */
+  secrets: WorkerSecrets;
+  port: number;
+  databaseUrl: string;
+  storagePath: string;
+  inspectorPort?: number | undefined;
+  onLog(line: string): void;
+}
+
+export interface Workers {
+  /** The router's. */
+  url: string;
+  /** Fires the heartbeat's cron. */
+  tick(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Runs the four Workers in workerd. */
+export async function startWorkers(options: WorkerOptions): Promise<Workers> {
+  killWorkerdWithThisProcess();
+  const workers = options.bundles.map(({ worker, config, scriptPath }) => ({
+    name: config.name,
+    compatibilityDate: config.compatibility_date,
+    compatibilityFlags: config.compatibility_flags,
+    modulesRoot: dirname(scriptPath),
+    modules: [{ type: "ESModule" as const, path: scriptPath }],
+    bindings: Object.fromEntries(
+      Object.entries(options.secrets[worker]).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+    ),
+    hyperdrives: Object.fromEntries(config.hyperdrive.map(({ binding }) => [binding, options.databaseUrl])),
+    durableObjects: Object.fromEntries(
+      config.durable_objects.bindings.map(({ name, class_name, script_name }) => [
+        name,
+        { className: class_name, scriptName: script_name, useSQLite: true },
+      ]),
+    ),
+  }));
+  const miniflare = new Miniflare(
+    convertV4MiniflareOptions({
+      host: LOOPBACK,
+      port: options.port,
+      inspectorPort: options.inspectorPort,
+      // Otherwise Miniflare asks Cloudflare for a sample request at start.
+      cf: false,
+      logRequests: false,
+      resourcePersistencePath: options.storagePath,
+      handleStructuredLogs: ({ message }: { message: string }) => options.onLog(message),
+      workers,
+    }),
+  );
+  const url = await miniflare.ready.catch(async (error) => {
+    await miniflare.dispose().catch(() => {});
+    throw error;
+  });
+  const heartbeat = options.bundles.find(({ worker }) => worker === "heartbeat")?.config.name;
+  return {
+    url: url.origin,
+    async tick() {
+      await (await miniflare.getWorker(heartbeat)).scheduled({ cron: "* * * * *" });
+    },
+    close: () => miniflare.dispose(),
+  };
+}

@@ -1,0 +1,5 @@
+import { bundleWorkers } from "@agent-os/local";
+
+export async function setup() {
+  await bundleWorkers();
+}
