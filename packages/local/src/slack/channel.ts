@@ -1,0 +1,55 @@
+import type { StoredMessage } from "./stored-message.ts";
+
+/** One conversation's messages. Timestamps only grow, so appending keeps every list in order. */
+export class Channel {
+  isMember: boolean;
+  readonly #messages = new Map<string, StoredMessage>();
+  readonly #topLevel: string[] = [];
+  readonly #replies = new Map<string, string[]>();
+
+  constructor(isMember: boolean) {
+    this.isMember = isMember;
+  }
+
+  get(ts: string): StoredMessage | undefined {
+    return this.#messages.get(ts);
+  }
+
+  all(): StoredMessage[] {
+    return [...this.#messages.values()];
+  }
+
+  /** The timestamps of a thread's replies, or without a thread of the top-level messages, oldest first. */
+  timeline(thread?: string): readonly string[] {
+    return thread ? (this.#replies.get(thread) ?? []) : this.#topLevel;
+  }
+
+  read(timestamps: readonly string[]): StoredMessage[] {
+    return timestamps.flatMap((ts) => this.get(ts) ?? []);
+  }
+
+  /** The first message of the thread that `ts` is in, or would start. */
+  rootOf(ts: string): StoredMessage | undefined {
+    return this.get(this.get(ts)?.thread_ts ?? ts);
+  }
+
+  put(message: StoredMessage): void {
+    if (!this.#messages.has(message.ts)) this.#listFor(message).push(message.ts);
+    this.#messages.set(message.ts, message);
+  }
+
+  remove(ts: string): void {
+    const message = this.get(ts);
+    if (!message) return;
+    const list = this.#listFor(message);
+    list.splice(list.lastIndexOf(ts), 1);
+    this.#messages.delete(ts);
+  }
+
+  #listFor({ thread_ts }: StoredMessage): string[] {
+    if (!thread_ts) return this.#topLevel;
+    const replies = this.#replies.get(thread_ts) ?? [];
+    this.#replies.set(thread_ts, replies);
+    return replies;
+  }
+}

@@ -1,0 +1,76 @@
+import { Hono } from "hono";
+import { listen } from "../listen.ts";
+import { APP, CHANNEL_IDS, type ChannelName } from "./directory.ts";
+import { Courier, type Route } from "./events/courier.ts";
+import { Events } from "./events/events.ts";
+import { Sockets } from "./events/sockets.ts";
+import { type Person, personIn } from "./person.ts";
+import type { StoredMessage } from "./stored-message.ts";
+import { type Access, type WebApi, webApi } from "./web-api/index.ts";
+import { Workspace } from "./workspace.ts";
+
+export type { ChannelName } from "./directory.ts";
+export type { StoredMessage } from "./stored-message.ts";
+export type { Fault } from "./web-api/index.ts";
+
+export interface SlackStandInOptions extends Route, Access {
+  /** The Slack id of the person who uses the office. */
+  orchestrator: string;
+  team?: string | undefined;
+  port?: number | undefined;
+  /** Where the workspace is kept between starts. */
+  stateFile?: string | undefined;
+  /** Markdown for the top of the office. */
+  banner?: string | undefined;
+}
+
+export interface SlackStandIn extends Person, Pick<WebApi, "calls" | "failNext"> {
+  /** The office. */
+  url: string;
+  apiUrl: string;
+  team: string;
+  botUser: string;
+  channelId(channel: ChannelName): string;
+  /** Replies included, oldest first. */
+  messages(channel: ChannelName): StoredMessage[];
+  isMember(channel: ChannelName): boolean;
+  close(): Promise<void>;
+}
+
+/** A Slack workspace on this machine: the Web API, events by HTTP or Socket Mode, and the office. */
+export async function startSlackStandIn(options: SlackStandInOptions): Promise<SlackStandIn> {
+  const { orchestrator, team = "T0OFFICE" } = options;
+  const workspace = new Workspace(team, options.stateFile);
+  const sockets = new Sockets();
+  const courier = new Courier(options, sockets);
+  const events = new Events(workspace, courier);
+  const person = personIn(workspace, events, orchestrator);
+  const { app: api, calls, failNext } = webApi({ workspace, events, sockets, orchestrator }, options);
+
+  const app = new Hono().route("/api", api);
+  const { url, server, close } = await listen(app, options.port).catch((error) => {
+    workspace.close();
+    throw error;
+  });
+  server.on("upgrade", (request, stream, head) => sockets.upgrade(request, stream, head));
+
+  let closing: Promise<void> | undefined;
+  return {
+    ...person,
+    url,
+    apiUrl: `${url}/api/`,
+    team,
+    botUser: APP.user,
+    calls,
+    failNext,
+    channelId: (channel) => CHANNEL_IDS[channel],
+    messages: (channel) => workspace.channels[channel].all(),
+    isMember: (channel) => workspace.channels[channel].isMember,
+    close() {
+      courier.close();
+      sockets.close();
+      closing ??= close().then(() => workspace.close());
+      return closing;
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { APP } from "../directory.ts";
+import { postMessage, update } from "./chat.ts";
+import { conversationsOfApp, history, leave, replies } from "./conversations.ts";
+import type { Method } from "./method.ts";
+import type { Rate } from "./rate-limiter.ts";
+
+const TIER_3: Rate = { perMinute: 50, burst: 50 };
+const TIER_4: Rate = { perMinute: 100, burst: 100 };
+const POSTING: Rate = { perMinute: 60, burst: 60, isPerChannel: true };
+
+const identify: Method = (_args, { workspace }, origin) => ({
+  url: `${origin}/`,
+  team: "The office",
+  team_id: workspace.team,
+  user: APP.name,
+  user_id: APP.user,
+  bot_id: APP.bot,
+});
+
+const openConnection: Method = (_args, { sockets }, origin) => ({
+  url: origin.replace(/^http/, "ws") + sockets.issuePath(),
+});
+
+export interface Endpoint {
+  run: Method;
+  token: "botToken" | "appToken";
+  rate: Rate;
+}
+
+export const METHODS = new Map<string, Endpoint>([
+  ["auth.test", { run: identify, token: "botToken", rate: TIER_4 }],
+  ["chat.postMessage", { run: postMessage, token: "botToken", rate: POSTING }],
+  ["chat.update", { run: update, token: "botToken", rate: TIER_3 }],
+  ["conversations.history", { run: history, token: "botToken", rate: TIER_3 }],
+  ["conversations.replies", { run: replies, token: "botToken", rate: TIER_3 }],
+  ["conversations.leave", { run: leave, token: "botToken", rate: TIER_3 }],
+  ["users.conversations", { run: conversationsOfApp, token: "botToken", rate: TIER_3 }],
+  ["apps.connections.open", { run: openConnection, token: "appToken", rate: TIER_3 }],
+]);
