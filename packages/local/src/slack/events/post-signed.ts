@@ -3,9 +3,11 @@ import { createHmac } from "node:crypto";
 /** Slack waits this long for an acknowledgement. */
 export const ACK_DEADLINE_MS = 3_000;
 
+export const ENVELOPE_TYPES = ["events_api", "interactive", "slash_commands"] as const;
+
 /** Something that Slack tells an app, under the name that Socket Mode gives its kind. */
 export interface Envelope {
-  type: "events_api" | "interactive" | "slash_commands";
+  type: (typeof ENVELOPE_TYPES)[number];
   payload: Record<string, unknown>;
   retry?: { attempt: number; reason: string } | undefined;
 }

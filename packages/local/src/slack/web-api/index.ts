@@ -46,7 +46,8 @@ export function webApi(slack: Slack, access: Access): WebApi {
   app.use(
     bodyLimit({ maxSize: BODY_BYTES, onError: (context) => refuse(context, "request_too_large", 413) }),
   );
-  app.on(["GET", "POST"], "/:method", async (context) => {
+  // Slack also takes GET, but here that would let an image on another site make calls: a GET names no Origin.
+  app.post("/:method", async (context) => {
     const method = context.req.param("method");
     const { token, ...args } = await readArguments(context.req);
     if (calls.push({ method, args }) > CALLS_KEPT) calls.shift();

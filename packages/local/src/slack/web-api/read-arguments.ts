@@ -14,7 +14,7 @@ export async function readArguments(request: HonoRequest): Promise<Arguments> {
     ? JsonBody.safeParse(parseJson(body)).data
     : Object.fromEntries(new URLSearchParams(body));
   if (!fields) throw new Refusal("invalid_json");
-  const args: Arguments = { ...request.query(), ...fields };
+  const args: Arguments = { ...fields };
   for (const name of STRUCTURED) {
     if (typeof args[name] === "string") args[name] = parseJson(args[name]);
   }
