@@ -1,0 +1,81 @@
+import type { Agent, Decision } from "@agent-os/core";
+import { readDecision } from "./decisions/decision.ts";
+import { isCompanyFile, isDecisionFile, ORG_PATH, readableText } from "./files.ts";
+import { EMPTY_ORG, type Org, readOrg } from "./org/org.ts";
+import { Findings, type Problem, quoted } from "./problem.ts";
+import { readSkillDescription } from "./skill.ts";
+
+export interface Company extends Org {
+  /** In order of path. */
+  decisions: Decision[];
+  /** In order of path, then line. */
+  problems: Problem[];
+}
+
+const AGENT_FILE = /^agents\/([^/]+)\/(.+)$/;
+
+/** Reads a company repo from its files' paths and texts. It never throws: what is wrong is in `problems`. */
+export function readCompany(files: ReadonlyMap<string, string>): Company {
+  const paths = [...files.keys()].filter(isCompanyFile).sort();
+  const orgFindings = new Findings(ORG_PATH);
+  const org = orgIn(files.get(ORG_PATH), orgFindings);
+  const problems = new Map([[ORG_PATH, orgFindings.problems]]);
+  const decisions: Decision[] = [];
+  const descriptions = new Map<string, string>();
+
+  for (const path of paths.filter((path) => path !== ORG_PATH)) {
+    const saved = files.get(path) ?? "";
+    if (isDecisionFile(path)) {
+      const reading = readDecision(path, saved);
+      if (reading.decision) decisions.push(reading.decision);
+      problems.set(path, reading.problems);
+      continue;
+    }
+    const findings = new Findings(path);
+    const text = readableText(saved, findings);
+    const [, folder, name] = AGENT_FILE.exec(path) ?? [];
+    if (text !== null && folder && name === "SKILL.md") {
+      descriptions.set(folder, readSkillDescription(text, findings));
+    } else if (name !== "SKILL.md" && name?.toLowerCase() === "skill.md") {
+      findings.warn(1, "Runs load only SKILL.md, in that case. Rename the file.");
+    }
+    problems.set(path, findings.problems);
+  }
+
+  // A broken ORG.md may have lost agents, and their folders are not the fault.
+  const strays = orgFindings.hasErrors ? [] : strayFolders(paths, org.agents);
+  return {
+    ...org,
+    agents: org.agents.map((agent) => ({
+      ...agent,
+      description: descriptions.get(agent.id) || agent.description,
+    })),
+    decisions,
+    problems: [...[...problems.values()].flat(), ...strays].sort(byPlace),
+  };
+}
+
+function orgIn(saved: string | undefined, findings: Findings): Org {
+  if (saved === undefined) {
+    findings.error(1, "There is no ORG.md at the top of the repo. Add one that lists your agents.");
+    return EMPTY_ORG;
+  }
+  const text = readableText(saved, findings);
+  return text === null ? EMPTY_ORG : readOrg(text, findings);
+}
+
+function strayFolders(paths: string[], agents: Agent[]): Problem[] {
+  const ids = new Set(agents.map(({ id }) => id));
+  const folders = Map.groupBy(paths, (path) => AGENT_FILE.exec(path)?.[1]);
+  return [...folders].flatMap(([folder, [path]]): Problem[] => {
+    if (!folder || !path || ids.has(folder)) return [];
+    const cause = `No agent in ORG.md has the id ${quoted(folder)}, so no run loads this folder.`;
+    const message = `${cause} Add the agent under Structure, or rename the folder to an agent's id.`;
+    return [{ path, line: 1, message, severity: "warning" }];
+  });
+}
+
+function byPlace(a: Problem, b: Problem): number {
+  if (a.path === b.path) return a.line - b.line;
+  return a.path < b.path ? -1 : 1;
+}

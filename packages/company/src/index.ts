@@ -1,0 +1,5 @@
+export { type Company, readCompany } from "./company.ts";
+export { type DecisionReading, readDecision } from "./decisions/decision.ts";
+export { isCompanyFile, MAX_FILE_BYTES, oversizeProblem } from "./files.ts";
+export { withoutFrontMatter } from "./markdown/front-matter.ts";
+export type { Problem } from "./problem.ts";

@@ -1,0 +1,107 @@
+import type { ListItem, Nodes, Table } from "mdast";
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
+import { toString as textOf } from "mdast-util-to-string";
+import { gfmTable } from "micromark-extension-gfm-table";
+import type { Findings } from "../problem.ts";
+import { type Field, fieldIn, keyOf } from "./field.ts";
+
+/** A line of text, without its bullet or quote marks. Code blocks and HTML have none. */
+export interface Line {
+  /** Still Markdown. */
+  text: string;
+  line: number;
+  isProse: boolean;
+  field: Field | null;
+}
+
+/** A heading and what follows it, up to the next heading of any depth. */
+export interface Section {
+  /** 0 for what comes before the first heading. */
+  depth: number;
+  /** Still Markdown. */
+  heading: string;
+  line: number;
+  headingEnd: number;
+  lines: Line[];
+}
+
+/** Inline syntax is left for `plain`, which reads only the few phrases that matter. */
+const INLINE_SYNTAX = [
+  ...["attention", "autolink", "characterEscape", "characterReference", "codeText", "hardBreakEscape"],
+  ...["htmlText", "labelEnd", "labelStartImage", "labelStartLink"],
+];
+const BLOCKS_ONLY = {
+  extensions: [gfmTable(), { disable: { null: INLINE_SYNTAX } }],
+  mdastExtensions: [gfmTableFromMarkdown()],
+};
+const TOO_DEEP = /^(?:\s*(?:>|[-*+]\s|\d+[.)]\s)){20}\s*[^\s*-]/;
+const COLUMN_NAMES = /^(?:status|date|authors?|deciders?|owner)$/;
+
+/** Returns null after reporting why the text cannot be parsed. */
+export function outline(markdown: string, findings: Findings): Section[] | null {
+  const source = markdown.split("\n").map((line) => line.replace(/\p{Zs}/gu, " ").trimEnd());
+  const tooDeep = source.findIndex((line) => TOO_DEEP.test(line));
+  if (tooDeep >= 0) {
+    findings.error(tooDeep + 1, "Lists or quotes are nested 20 deep here. Flatten them.");
+    return null;
+  }
+  let section: Section = { depth: 0, heading: "", line: 1, headingEnd: 0, lines: [] };
+  const sections = [section];
+  for (const node of fromMarkdown(source.join("\n"), BLOCKS_ONLY).children) {
+    if (node.type === "heading") {
+      const headingEnd = node.position?.end.line ?? 0;
+      section = { depth: node.depth, heading: textOf(node), line: lineOf(node), headingEnd, lines: [] };
+      sections.push(section);
+    } else {
+      for (const line of linesOf(node, node.type === "paragraph")) section.lines.push(line);
+    }
+  }
+  return sections;
+}
+
+export function fieldsOf({ lines }: Pick<Section, "lines">): Field[] {
+  return lines.flatMap(({ field }) => field ?? []);
+}
+
+function linesOf(node: Nodes, isProse = false): Line[] {
+  if (node.type === "table") return tableLines(node);
+  if (node.type === "listItem") return itemLines(node);
+  if (node.type !== "paragraph") return "children" in node ? node.children.flatMap((n) => linesOf(n)) : [];
+  return textOf(node)
+    .split("\n")
+    .map((text, index) => toLine(text, lineOf(node) + index, isProse));
+}
+
+/** A field with no value takes the list nested under it. */
+function itemLines(item: ListItem): Line[] {
+  const lines = item.children.flatMap((child) => linesOf(child));
+  const [first, ...nested] = lines;
+  if (first?.field?.value === "") first.field.value = nested.map(({ text }) => text).join(", ");
+  return lines;
+}
+
+/** Fields run down a table, label then value, or across one that has a single row under its header. */
+function tableLines(table: Table): Line[] {
+  const rows = table.children.map((row) => row.children.map((cell) => textOf(cell)));
+  const [header = [], values = []] = rows;
+  const runsAcross = rows.length === 2 && (header.length > 2 || COLUMN_NAMES.test(keyOf(header[1] ?? "")));
+  const pairs = runsAcross ? header.map((label, column) => [label, values[column]]) : rows;
+  return pairs.map(([label = "", value = ""], index) => {
+    const line = lineOf(table.children[runsAcross ? 1 : index] ?? table);
+    return {
+      text: `${label} ${value}`,
+      line,
+      isProse: false,
+      field: { key: keyOf(label), label, value, line },
+    };
+  });
+}
+
+function toLine(text: string, line: number, isProse: boolean): Line {
+  return { text, line, isProse, field: fieldIn(text, line) };
+}
+
+function lineOf(node: Nodes): number {
+  return node.position?.start.line ?? 1;
+}

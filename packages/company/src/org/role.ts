@@ -1,0 +1,78 @@
+import type { Field } from "../markdown/field.ts";
+import type { Section } from "../markdown/outline.ts";
+import { plain } from "../markdown/plain.ts";
+import { type Findings, quoted } from "../problem.ts";
+
+const USED_KEYS = [
+  ...["id", "name", "count", "level", "reportsto", "model", "avatar", "avatarurl", "tools"],
+  ...["maxturns", "maxminutes", "maxspend"],
+];
+/** Fields of the format that mark a heading as a role but change nothing here. */
+const UNUSED_KEYS = ["domain", "department", "role", "type", "avatarcolor", "trigger", "wakeon", "spawns"];
+const KEYS = new Set([...USED_KEYS, ...UNUSED_KEYS]);
+/** A slip in one of these would silently leave an agent with more power than was meant. */
+const MISSPELT_LIMIT = /^(?:max|tool$|allowedtools$|report(?:ing)?to$)/;
+const DASH = / ?— ?| (?:–|--?) /;
+const LEVEL_NOTE = /\((?:level |l)(\d+)\)/i;
+
+/** A heading under Structure, as written. It may turn out to be a department or the human. */
+export interface Role {
+  name: string;
+  title: string;
+  line: number;
+  depth: number;
+  isExecutive: boolean;
+  prose: string;
+  fields: ReadonlyMap<string, Field>;
+}
+
+export function readRole(section: Section, findings: Findings): Role {
+  const fields = fieldsByKey(section, findings);
+  const heading = plain(section.heading);
+  const [first = "", ...rest] = heading.replace(LEVEL_NOTE, "").trim().split(DASH);
+  const givenName = settingIn(fields.get("name"));
+  const level = settingIn(fields.get("level")).match(/\d+/)?.[0] ?? LEVEL_NOTE.exec(heading)?.[1];
+  const prose = section.lines.filter(({ isProse, field }) => isProse && !KEYS.has(field?.key ?? ""));
+  return {
+    name: givenName || first.trim(),
+    title: rest.join(" — ").trim() || (givenName ? first.trim() : ""),
+    line: section.line,
+    depth: section.depth,
+    isExecutive: level ? Number(level) >= 10 : /\b(?:ceo|coo|cto)\b/i.test(heading),
+    prose: plain(prose.map(({ text }) => text).join(" ")),
+    fields,
+  };
+}
+
+/** A field's value without Markdown or the ` — comment` that may follow it. */
+export function settingIn(field: Field | undefined): string {
+  const [setting = ""] = plain(field?.value ?? "").split(DASH);
+  return setting.replace(/\.$/, "").trim();
+}
+
+/** Lower case, with accents dropped from Latin letters and hyphens between words. */
+export function idFrom(name: string): string {
+  const letters = name
+    .normalize("NFKD")
+    .replace(/(?<=[a-z])\p{M}+/giu, "")
+    .normalize("NFC");
+  return (letters.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? []).join("-");
+}
+
+function fieldsByKey({ lines }: Section, findings: Findings): Map<string, Field> {
+  const fields = new Map<string, Field>();
+  for (const { field, isProse } of lines) {
+    if (!field) continue;
+    const { key, label, line, value } = field;
+    const earlier = fields.get(key);
+    if (earlier && earlier.value !== value && USED_KEYS.includes(key)) {
+      findings.error(line, `${label} is already set on line ${earlier.line}. Keep one.`);
+    } else if (KEYS.has(key)) {
+      fields.set(key, field);
+    } else if (!isProse && MISSPELT_LIMIT.test(key)) {
+      const known = "Tools, Reports to, Max turns, Max minutes or Max spend";
+      findings.warn(line, `${quoted(label)} is not a field, so it has no effect. Use ${known}.`);
+    }
+  }
+  return fields;
+}

@@ -1,0 +1,36 @@
+import { oneLine, shorten } from "@agent-os/core";
+
+export interface Problem {
+  path: string;
+  line: number;
+  message: string;
+  /** An error means the file cannot be trusted. A warning never stops it loading. */
+  severity: "error" | "warning";
+}
+
+/** Collects the problems of one file. */
+export class Findings {
+  readonly problems: Problem[] = [];
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  error(line: number, message: string): void {
+    this.problems.push({ path: this.path, line, message, severity: "error" });
+  }
+
+  warn(line: number, message: string): void {
+    this.problems.push({ path: this.path, line, message, severity: "warning" });
+  }
+
+  get hasErrors(): boolean {
+    return this.problems.some(({ severity }) => severity === "error");
+  }
+}
+
+/** Someone's words, short enough to sit inside a message. */
+export function quoted(text: string): string {
+  return `"${shorten(oneLine(text), 60)}"`;
+}
