@@ -1,0 +1,24 @@
+import type { GrammarContext, Intent } from "../commands/command.ts";
+import { parseCompanyCommand } from "./company.ts";
+import { parseMove } from "./move.ts";
+import { parseTell } from "./tell.ts";
+import { tokenise } from "./tokens.ts";
+
+const OUR_MENTION = /^\s*@router(?=[\s,:]|$)[,:]?/i;
+/** Emphasis around the whole message, which must not leave half of itself on a reason or a request. */
+const WRAPPED = /^(\*{1,2}|_|`)((?:(?!\1).)+)\1$/s;
+
+/**
+ * What a message from the orchestrator means. A rule applies only if it accounts for the whole message:
+ * calling a command prose costs a tap on Confirm, but calling prose an approval starts unwanted work.
+ */
+export function parseIntent(text: string, context: GrammarContext): Intent {
+  const said = text.replace(OUR_MENTION, "").trim().replace(WRAPPED, "$2").trim();
+  if (said === "") return { type: "help" };
+  const utterance = tokenise(said);
+  return (
+    parseCompanyCommand(utterance, context) ??
+    parseMove(utterance, context) ??
+    parseTell(utterance, context) ?? { type: "prose" }
+  );
+}
