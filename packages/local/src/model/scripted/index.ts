@@ -1,0 +1,17 @@
+import type { Answer } from "../answer.ts";
+import { type ModelRequest, textOf } from "../request.ts";
+import { nextMove } from "./next-move.ts";
+import { readingOf } from "./reading.ts";
+import { sceneOf } from "./scene.ts";
+import { signed } from "./words.ts";
+
+/** What the stand-in says when nothing else is scripted. It remembers nothing: all it knows is the request. */
+export function scriptedAnswer(request: ModelRequest): Answer {
+  if (request.output_config?.format) {
+    const reading = readingOf(textOf(request.messages.at(-1)?.content));
+    // It could not keep to a schema that it does not know.
+    return reading ? { text: JSON.stringify(reading) } : { stop: "refusal" };
+  }
+  const scene = sceneOf(request);
+  return scene ? nextMove(scene) : { text: signed("There is no task in this request for me to work on.") };
+}

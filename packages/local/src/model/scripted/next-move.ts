@@ -1,0 +1,89 @@
+import { type Colleague, LIMITS, literal, oneLine, shorten } from "@agent-os/core";
+import type { Answer } from "../answer.ts";
+import { answer, howToApprove, isAnswer, isConversation } from "./converse.ts";
+import { draft, titleOf } from "./draft.ts";
+import { asksForIdea, proposalFor } from "./proposal.ts";
+import { revise } from "./revise.ts";
+import { named } from "./roles.ts";
+import type { Scene } from "./scene.ts";
+import { NEGATION, paragraphs, plain, signed, unsigned } from "./words.ts";
+
+const HANDING =
+  "(?:(?:hand|pass|give|send|forward)(?: (?:it|this|that|the \\w+))?(?:[ -]?(?:off|over|on|back))? to|over to) ";
+const WORTH_RETRYING = /do it again/;
+const RESULT_CHARACTERS = LIMITS.textCharacters / 4;
+const NOTE_CHARACTERS = 500;
+
+/** One turn of a run: a hand-off or a proposal when asked for, and otherwise the result. */
+export function nextMove(scene: Scene): Answer {
+  const request = requestIn(scene);
+  const colleague = scene.task.approved ? handedTo(scene, request) : undefined;
+  if (colleague) {
+    const note = paragraphs(
+      `${literal(colleague.name)}, please take over **${titleOf(scene)}**.`,
+      `The request was: “${shorten(oneLine(request), NOTE_CHARACTERS)}”`,
+    );
+    return attempt(scene, "hand_off", { to: colleague.id, note: signed(note) }, "hand this over");
+  }
+  if (asksForIdea(request)) return attempt(scene, "propose", proposalFor(scene, request), "post a proposal");
+  return finish(scene, resultOf(scene));
+}
+
+/** The orchestrator's latest words. A task's own words count once, or it would be handed round for ever. */
+function requestIn({ inputs, task, history }: Scene): string {
+  const isFresh = !history.some(({ type }) => type === "task.handed_off" || type === "task.finished");
+  const words = task.body.startsWith(task.title.replace(/…$/, ""))
+    ? task.body
+    : `${task.title}\n${task.body}`;
+  return inputs.at(-1) ?? (isFresh && task.from === "orchestrator" ? words : "");
+}
+
+function handedTo({ me, team }: Scene, request: string): Colleague | undefined {
+  if (!new RegExp(HANDING).test(plain(request))) return undefined;
+  const clauses = request.split(/[,.;!\n]/).filter((clause) => !NEGATION.test(plain(clause)));
+  return named(clauses.join(". "), team, HANDING).find(({ id }) => id !== me.id);
+}
+
+/** Calls a tool once, then finishes with what came of it. */
+function attempt(scene: Scene, tool: string, input: Record<string, unknown>, aim: string): Answer {
+  const outcome = scene.outcomes.findLast(
+    (earlier) => earlier.tool === tool && !WORTH_RETRYING.test(earlier.result),
+  );
+  if (!outcome && scene.tools.includes(tool)) return call(tool, input);
+  if (outcome && !outcome.failed) {
+    return finish(scene, `${outcome.result} It is in #planning, and starts only if you approve it.`);
+  }
+  const reason = outcome
+    ? `I was told: “${oneLine(outcome.result)}”`
+    : `ORG.md does not give me \`${tool}\`.`;
+  const instead =
+    typeof input.body === "string" ? unsigned(input.body) : "Reply `route to NAME` to move it yourself.";
+  return finish(scene, paragraphs(`I could not ${aim}. ${reason}`, instead), "partial");
+}
+
+function resultOf(scene: Scene): string {
+  const { task, history, inputs } = scene;
+  if (!task.approved) {
+    const answers = inputs.map((input) => answer(scene, input, task.body || task.title));
+    return paragraphs(...answers, howToApprove(scene, inputs));
+  }
+  const last = history.findLast(({ type, text }) => type === "task.finished" && !isAnswer(text));
+  const changes = inputs.filter((input) => !isConversation(input));
+  const base = last && inputs.length > 0 ? unsigned(last.text) : draft(scene);
+  const result = changes.reduce(revise, base);
+  const answers = inputs
+    .filter(isConversation)
+    .map((input) => answer(scene, input, paragraphs(result, task.body)));
+  const isUnchanged = last && answers.length > 0 && changes.length === 0;
+  return paragraphs(!isUnchanged && result, ...answers);
+}
+
+function finish(scene: Scene, markdown: string, outcome = "done"): Answer {
+  const result = signed(shorten(markdown, RESULT_CHARACTERS));
+  return scene.tools.includes("finish") ? call("finish", { result, outcome }) : { text: result };
+}
+
+/** Opens with thinking, as the real models do, so that a run has to send it back intact. */
+function call(name: string, input: Record<string, unknown>): Answer {
+  return { thinking: `The script's next step is ${name}.`, tools: [{ name, input }] };
+}

@@ -1,0 +1,86 @@
+import type { Colleague } from "@agent-os/core";
+import { blocksOf, type ModelRequest, textOf } from "../request.ts";
+
+export interface Tagged {
+  text: string;
+  attributes: Record<string, string | undefined>;
+}
+
+export interface ToolOutcome {
+  tool: string;
+  result: string;
+  failed: boolean;
+}
+
+/** An agent's situation, read back out of its prompt. */
+export interface Scene {
+  me: Colleague;
+  team: Colleague[];
+  decisions: { title: string; body: string }[];
+  task: { id: string; title: string; body: string; from: string; approved: boolean };
+  /** Oldest first, as are the inputs. */
+  history: { type: string; by: string; text: string }[];
+  inputs: string[];
+  tools: string[];
+  /** What came of this run's tool calls since the latest input. */
+  outcomes: ToolOutcome[];
+}
+
+const ATTRIBUTE = / (\w+)=("(?:[^"\\]|\\.)*")/g;
+const TEAM_LINE = /^- (\S+): ([^,\n]*),? ?(.*)$/gm;
+const IDENTITY = /^<procedural_memory>\nYou are (.*?) \(([^\s()]+)\)(?:, (.*))?\.$/m;
+const UNAPPROVED = /not approved[^\n]*\n<\/working_memory>/;
+
+/** Null when the request holds no task. */
+export function sceneOf(request: ModelRequest): Scene | null {
+  const system = textOf(request.system);
+  const heard = request.messages.flatMap(({ role, content }) => (role === "user" ? [textOf(content)] : []));
+  const [opening = ""] = heard;
+  const [task] = tagged("task", opening);
+  if (!task) return null;
+
+  const [, name = "", id = "", role = ""] = IDENTITY.exec(system) ?? [];
+  const team = tagged("team", system)[0]?.text.matchAll(TEAM_LINE) ?? [];
+  const { id: label = "This task", title = "", from = "" } = task.attributes;
+  return {
+    me: { id, name, role },
+    team: Array.from(team, ([, id = "", name = "", role = ""]) => ({ id, name, role })),
+    decisions: tagged("decision", system).map(({ text, attributes }) => ({
+      title: attributes.title ?? "",
+      body: text,
+    })),
+    task: { id: label, title, body: task.text, from, approved: !UNAPPROVED.test(opening) },
+    history: tagged("event", opening).map(({ text, attributes: { type = "", by = "" } }) => ({
+      type,
+      by,
+      text,
+    })),
+    inputs: tagged("input", heard.join("\n")).map(({ text }) => text),
+    tools: request.tool_choice?.type === "none" ? [] : (request.tools ?? []).map((tool) => tool.name),
+    outcomes: outcomesIn(request),
+  };
+}
+
+function outcomesIn({ messages }: ModelRequest): ToolOutcome[] {
+  const tools = new Map<string, string>();
+  let outcomes: ToolOutcome[] = [];
+  for (const block of messages.flatMap(({ content }) => blocksOf(content))) {
+    if (block.type === "tool_use") tools.set(block.id, block.name);
+    if (block.type === "text" && block.text.startsWith("<input")) outcomes = [];
+    if (block.type !== "tool_result") continue;
+    const tool = tools.get(block.tool_use_id) ?? "";
+    outcomes.push({ tool, result: textOf(block.content), failed: block.is_error === true });
+  }
+  return outcomes;
+}
+
+/** The prompt escapes any tag inside a text, so the first closing tag is the right one. */
+function tagged(name: string, prompt: string): Tagged[] {
+  const tags = prompt.matchAll(new RegExp(`^<${name}( [^\\n]*)?>\\n([\\s\\S]*?)\\n</${name}>$`, "gm"));
+  return Array.from(tags, ([, attributes = "", text = ""]) => ({
+    text,
+    attributes: Object.fromEntries(
+      Array.from(attributes.matchAll(ATTRIBUTE), ([, key, value = '""']) => [key, JSON.parse(value)]),
+    ),
+  }));
+}
