@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import type { Hono } from "hono";
 
 export const LOOPBACK = "127.0.0.1";
 
@@ -13,7 +12,7 @@ export interface Listening {
 }
 
 /** Serves an app to this machine alone. */
-export async function listen(app: Pick<Hono, "fetch">, port = 0): Promise<Listening> {
+export async function listen(app: { fetch: Parameters<typeof getRequestListener>[0] }, port = 0): Promise<Listening> {
   const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => {
     if (isLocal(request)) return void handle(request, response);

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, globSync, readFileSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import { z } from "zod";
 import { PRODUCT_ROOT } from "../paths.ts";
@@ -64,7 +64,7 @@ function hashOfSources(): string {
 
 async function build(worker: WorkerName, folder: string): Promise<void> {
   const outdir = join(folder, worker);
-  const wrangler = fileURLToPath(import.meta.resolve("wrangler"));
+  const wrangler = createRequire(import.meta.url).resolve("wrangler");
   // A home of its own keeps wrangler from the user's Cloudflare login, and its banner from checking for updates.
   const env = {
     PATH: process.env.PATH,

@@ -1,0 +1,123 @@
+import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ApiTask, type Thread } from "@agent-os/core";
+import { git, initCompany, type Stack, type StackOptions, settingsPath, startStack } from "@agent-os/local";
+import { startPgBouncer } from "../scripts/servers.ts";
+import { now, range, withClients } from "./measure.ts";
+import { ORCHESTRATOR, SIGNING_SECRET } from "./slack-sender.ts";
+import { AGENTS, type Subject, untilNoRows } from "./subject.ts";
+
+export interface Product extends Subject {
+  dir: string;
+  stack: Stack;
+  api(path: string, body?: object): Promise<unknown>;
+}
+
+/** The whole product behind PgBouncer, with an instant model and a Slack that does not throttle. */
+export async function startProduct(
+  databaseUrl: string,
+  options: Partial<StackOptions> = {},
+): Promise<Product> {
+  await using resources = new AsyncDisposableStack();
+  const dir = await mkdtemp(join(tmpdir(), "agent-os-bench-"));
+  resources.defer(() => rm(dir, { recursive: true, force: true }));
+  await makeCompany(dir, databaseUrl);
+  const stack = await startStack({
+    dir,
+    port: 0,
+    tickEveryMs: 60_000,
+    slack: { rateLimits: false },
+    connectThrough: async (url) => resources.use(await startPgBouncer(url)).url,
+    onLog: console.error,
+    ...options,
+  });
+  resources.defer(stack.close);
+  const { pool } = stack.owner;
+  let onStart: ((at: number) => void) | undefined;
+  stack.model?.onRequest(() => onStart?.(now()));
+
+  async function api(path: string, body?: object): Promise<unknown> {
+    const headers = { authorization: `Bearer ${stack.token}`, "content-type": "application/json" };
+    const init = body ? { method: "POST", body: JSON.stringify(body) } : {};
+    const response = await fetch(`${stack.url}/api${path}`, { headers, ...init });
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
+  }
+
+  async function createTasks(amount: number, status?: "proposed"): Promise<number[]> {
+    const ids: number[] = [];
+    await withClients(8, range(amount), async (index) => {
+      const draft = {
+        title: `Landing page ${index}`,
+        body: "One screen, one button.",
+        assignee: `agent-${index % AGENTS}`,
+      };
+      ids.push(Number(ApiTask.parse(await api("/tasks", { ...draft, status })).id.slice(2)));
+    });
+    await untilNoRows(pool, "select from agent_os.jobs where queue = 'posts'");
+    return ids;
+  }
+
+  const running = resources.move();
+  return {
+    dir,
+    stack,
+    api,
+    url: stack.url,
+    async prepareThreads(amount) {
+      const ids = await createTasks(amount, "proposed");
+      const found = await pool.query<{ thread: Thread }>(
+        "select thread from agent_os.tasks where id = any($1)",
+        [ids],
+      );
+      return found.rows.map(({ thread }) => thread);
+    },
+    nextStart: () =>
+      new Promise((resolve) => {
+        onStart = resolve;
+      }),
+    async prepareBacklog(amount) {
+      await api("/commands", { text: "pause all" });
+      await createTasks(amount);
+      return async () => void (await api("/commands", { text: "resume all" }));
+    },
+    async drained() {
+      await untilNoRows(pool, "select from agent_os.jobs");
+      const unfinished = await pool.query(
+        "select from agent_os.tasks where status not in ('done', 'proposed')",
+      );
+      if (unfinished.rowCount) throw new Error(`${unfinished.rowCount} tasks did not finish.`);
+    },
+    [Symbol.asyncDispose]: () => running.disposeAsync(),
+  };
+}
+
+/** The starter, with ten agents who each have Kai's skills. */
+async function makeCompany(dir: string, databaseUrl: string): Promise<void> {
+  await initCompany(dir);
+  const ids = range(AGENTS).map((index) => `agent-${index}`);
+  for (const id of ids) await cp(join(dir, "agents/kai"), join(dir, "agents", id), { recursive: true });
+  const structure = ids.map((id) => `### ${id} — Designer\n- **Model:** sonnet\n`).join("\n");
+  await writeFile(join(dir, "ORG.md"), `# Bench\n\n## Structure\n\n${structure}`);
+  await git(dir, ["add", "."]);
+  await git(dir, [
+    "-c",
+    "user.name=Bench",
+    "-c",
+    "user.email=bench@localhost",
+    "commit",
+    "--no-gpg-sign",
+    "-m",
+    "Hire",
+  ]);
+  const settings = {
+    DATABASE_URL: databaseUrl,
+    SLACK_SIGNING_SECRET: SIGNING_SECRET,
+    ORCHESTRATOR_SLACK_ID: ORCHESTRATOR,
+  };
+  await writeFile(
+    settingsPath(dir),
+    Object.entries(settings).map(([name, value]) => `${name}=${value}\n`),
+  );
+}

@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Thread } from "@agent-os/core";
+import { now, percentile, perSecond, withClients } from "./measure.ts";
+import { sendReply } from "./slack-sender.ts";
+
+export const AGENTS = 10;
+
+/** Something that takes Slack replies and works jobs: Agent OS, or the floor. */
+export interface Subject extends AsyncDisposable {
+  url: string;
+  /** Threads in which a yes starts one piece of work each. */
+  prepareThreads(amount: number, areTimed?: boolean): Promise<Thread[]>;
+  /** Resolves with the time at which the next piece of work starts. */
+  nextStart(): Promise<number>;
+  /** Queues work without starting it, and returns what starts it. */
+  prepareBacklog(amount: number): Promise<() => Promise<void>>;
+  /** Resolves once no job is left. */
+  drained(): Promise<void>;
+}
+
+export interface Figures {
+  latencyP50: number;
+  latencyP95: number;
+  acknowledgedPerSecond: number;
+  finishedPerSecond: number;
+}
+
+const CLIENTS = 32;
+const SIZES = { warmUp: 300, latency: 100, acknowledged: 1_000, finished: 1_000 };
+/** Long enough for every connection to close, so that each reply finds the system idle. */
+const REST_MS = 150;
+const REPLIES = ["yes", "Yes!", "approve", "ok, go ahead", "yes, p2", ":+1:"];
+
+export async function measure(subject: Subject): Promise<Figures> {
+  let sent = 0;
+  const reply = (thread: Thread): Promise<void> =>
+    sendReply(subject.url, thread, REPLIES[sent++ % REPLIES.length] ?? "");
+
+  await withClients(CLIENTS, await subject.prepareThreads(SIZES.warmUp), reply);
+  await subject.drained();
+
+  const latencies: number[] = [];
+  for (const thread of await subject.prepareThreads(SIZES.latency, true)) {
+    await sleep(REST_MS);
+    const started = subject.nextStart();
+    const sentAt = now();
+    await reply(thread);
+    latencies.push((await started) - sentAt);
+    await subject.drained();
+  }
+
+  // The work that these replies start goes on meanwhile, and competes with them.
+  const threads = await subject.prepareThreads(SIZES.acknowledged);
+  const acknowledgedPerSecond = await perSecond(threads.length, () => withClients(CLIENTS, threads, reply));
+  await subject.drained();
+
+  const start = await subject.prepareBacklog(SIZES.finished);
+  const finishedPerSecond = await perSecond(SIZES.finished, () => start().then(subject.drained));
+  const [latencyP50, latencyP95] = [percentile(latencies, 0.5), percentile(latencies, 0.95)];
+  return { latencyP50, latencyP95, acknowledgedPerSecond, finishedPerSecond };
+}
+
+export async function untilNoRows(
+  pool: { query(text: string): Promise<{ rows: unknown[] }> },
+  query: string,
+): Promise<void> {
+  const deadline = now() + 300_000;
+  while ((await pool.query(`${query} limit 1`)).rows.length > 0) {
+    if (now() > deadline) throw new Error(`Still rows after five minutes: ${query}`);
+    await sleep(25);
+  }
+}

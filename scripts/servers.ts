@@ -1,0 +1,120 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
+
+// Real servers for CI and the benchmark, each in a scratch folder and on loopback only.
+
+export interface Server extends AsyncDisposable {
+  url: string;
+}
+
+const POSTGRES_HOME = join(tmpdir(), "agent-os-postgres-17");
+/** Neither server will run as root. */
+const RUN_AS = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : {};
+
+export async function startPostgresServer(): Promise<Server> {
+  const program = (name: string): string => join(POSTGRES_HOME, "bin", name);
+  if (!existsSync(program("postgres"))) {
+    const args = [
+      "create",
+      "--yes",
+      "--quiet",
+      "--prefix",
+      POSTGRES_HOME,
+      "--channel",
+      "conda-forge",
+      "postgresql=17",
+    ];
+    await finished(
+      spawn("micromamba", args, { stdio: "inherit" }),
+      "Install micromamba, which fetches Postgres 17.",
+    );
+  }
+  const folder = scratchFolder();
+  const data = join(folder, "data");
+  writeFileSync(join(folder, "password"), "dummy");
+  const setup = [
+    "--username=postgres",
+    `--pwfile=${folder}/password`,
+    "--auth=scram-sha-256",
+    "--encoding=UTF8",
+  ];
+  execFileSync(program("initdb"), [...setup, "--locale=C.UTF-8", "--no-sync", data], {
+    ...RUN_AS,
+    cwd: folder,
+  });
+  const port = await freePort();
+  const args = ["-D", data, "-p", `${port}`, "-h", "127.0.0.1", "-k", folder, "-c", "max_connections=200"];
+  return serve(folder, program("postgres"), args, `postgres://postgres:dummy@127.0.0.1:${port}/postgres`);
+}
+
+/** Pools by transaction, as Hyperdrive does, with as many connections as its free plan. */
+export async function startPgBouncer(upstream: string): Promise<Server> {
+  const url = new URL(upstream);
+  const folder = scratchFolder();
+  const port = await freePort();
+  writeFileSync(join(folder, "users"), `"${url.username}" "${url.password}"\n`);
+  const settings = [
+    `[databases]\n* = host=${url.hostname} port=${url.port}`,
+    `[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =`,
+    `auth_type = plain\nauth_file = ${folder}/users`,
+    "pool_mode = transaction\ndefault_pool_size = 20\nmax_client_conn = 1000\nlisten_backlog = 1000",
+    "log_connections = 0\nlog_disconnections = 0",
+  ];
+  writeFileSync(join(folder, "pgbouncer.ini"), `${settings.join("\n")}\n`);
+  url.port = `${port}`;
+  return serve(folder, "pgbouncer", ["pgbouncer.ini"], url.href);
+}
+
+async function serve(folder: string, program: string, args: string[], url: string): Promise<Server> {
+  const child = spawn(program, args, { ...RUN_AS, cwd: folder, stdio: "ignore" });
+  const exited = finished(child, `Install ${program}, and check that it can run.`);
+  const stop = (): boolean => child.kill("SIGQUIT");
+  process.once("exit", stop);
+  await Promise.race([exited, untilAnswering(url)]);
+  return {
+    url,
+    async [Symbol.asyncDispose]() {
+      stop();
+      await exited.catch(() => {});
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+async function finished(child: ChildProcess, advice: string): Promise<void> {
+  const [code] = await once(child, "exit").catch(() => ["nothing"]);
+  if (code !== 0) throw new Error(`${child.spawnfile} exited with ${code}. ${advice}`);
+}
+
+async function untilAnswering(url: string): Promise<void> {
+  for (let tries = 200; ; tries--) {
+    const client = new pg.Client(url);
+    try {
+      await client.connect();
+      return await client.end();
+    } catch (error) {
+      if (tries === 0) throw error;
+      await sleep(100);
+    }
+  }
+}
+
+function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "agent-os-server-"));
+  chmodSync(folder, 0o777);
+  return folder;
+}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}

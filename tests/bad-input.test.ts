@@ -1,0 +1,128 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { sharedCompany } from "./support/shared-company.ts";
+import { envelope, ORCHESTRATOR, postForm, postSigned, replyEvent } from "./support/slack-requests.ts";
+
+const company = sharedCompany();
+const seconds = () => Math.floor(Date.now() / 1000);
+const post = (path, init) => fetch(company.url + path, { method: "POST", body: "{}", ...init });
+
+test.each([
+  ["a wrong Slack signature", () => postSigned(company, {}, { secret: "other" }), 401, /signature is wrong/],
+  ["no Slack signature", () => post("/slack/events"), 401, /header is missing/],
+  ["a stale timestamp", () => postSigned(company, {}, { timestamp: seconds() - 400 }), 401, /stale/],
+  ["a future timestamp", () => postSigned(company, {}, { timestamp: seconds() + 400 }), 401, /stale/],
+  ["malformed JSON from Slack", () => postSigned(company, "{oops"), 400, /not valid JSON/],
+  ["a Slack body that is no object", () => postSigned(company, "[]"), 400, /invalid/],
+  [
+    "a message with no timestamp",
+    () => postSigned(company, envelope(company, { type: "message", channel: "C1" })),
+    400,
+    /ts:/,
+  ],
+  ["an oversized Slack body", () => postSigned(company, "x".repeat(1_000_001)), 413, /1000000 bytes/],
+  [
+    "a wrong GitHub signature",
+    () => post("/github/webhook", { headers: { "x-hub-signature-256": "sha256=00" } }),
+    401,
+    /GitHub/,
+  ],
+  ["no token", () => post("/api/tasks"), 401, /AGENT_OS_TOKEN/],
+  [
+    "a wrong token",
+    () => company.request("/events", undefined, { authorization: "Bearer no" }),
+    401,
+    /AGENT_OS_TOKEN/,
+  ],
+  ["malformed JSON", () => company.request("/tasks", "{oops"), 400, /not valid JSON/],
+  [
+    "a form",
+    () => company.request("/tasks", "title=x", { "content-type": "text/plain" }),
+    415,
+    /must be JSON/,
+  ],
+  ["no title", () => company.request("/tasks", {}), 400, /title/],
+  ["a NUL byte", () => company.request("/tasks", { title: "a\0b" }), 400, /title: contains a NUL/],
+  ["half a surrogate pair", () => company.request("/commands", { text: "\ud83d" }), 400, /surrogate/],
+  ["a long title", () => company.request("/tasks", { title: "x".repeat(201) }), 400, /longer than 200/],
+  [
+    "an unknown assignee",
+    () => company.request("/tasks", { title: "x", assignee: "zed" }),
+    400,
+    /no agent "zed".*kai/,
+  ],
+  ["a huge task id", () => company.request("/tasks/T-99999999999"), 400, /not a task id/],
+  ["an unknown task", () => company.request("/tasks/T-999"), 404, /no T-999/],
+  ["a bad cursor", () => company.request("/events?after=x"), 400, /not a cursor/],
+  ["an unknown route", () => company.request("/nothing"), 404, /openapi/],
+])("%s is refused with its cause, and changes nothing", async (_, send, status, cause) => {
+  const count = () => company.sql("select count(*) from agent_os.events");
+  const before = await count();
+  const response = await send();
+  expect(response.status).toBe(status);
+  expect((await response.json()).error).toMatch(cause);
+  expect(await count()).toEqual(before);
+});
+
+test("Slack's URL check gets its challenge back", async () => {
+  const response = await postSigned(company, { type: "url_verification", challenge: "abc" });
+  expect(await response.json()).toEqual({ challenge: "abc" });
+});
+
+test("a NUL byte from Slack, which cannot be corrected and sent again, loses none of the message", async () => {
+  const task = await company.createTask({ assignee: "kai" });
+  expect((await postSigned(company, envelope(company, replyEvent(task, "make it\0 blue")))).status).toBe(200);
+  expect((await company.events(task)).find(({ type }) => type === "task.input").text.body).toBe(
+    "make it\uFFFD blue",
+  );
+});
+
+test("a repeated Idempotency-Key acts once", async () => {
+  const send = () => company.request("/commands", { text: "Bob: only once" }, { "idempotency-key": "k" });
+  const replies = await Promise.all([send(), send(), send()].map(async (sent) => (await sent).json()));
+  expect(new Set(replies.map(({ reply }) => reply)).size).toBe(1);
+  expect((await company.api("/tasks")).tasks.filter(({ title }) => title === "only once")).toHaveLength(1);
+});
+
+test("the API publishes OpenAPI", async () => {
+  const { openapi, paths } = await (await fetch(`${company.url}/openapi.json`)).json();
+  expect(openapi).toBe("3.1.0");
+  expect(Object.keys(paths).sort()).toEqual([
+    "/api/commands",
+    "/api/events",
+    "/api/tasks",
+    "/api/tasks/{id}",
+  ]);
+});
+
+test("logs are JSON and hold no secret", () => {
+  const secrets = Object.values(
+    JSON.parse(readFileSync(join(company.dir, ".agent-os/secrets.json"), "utf8")),
+  );
+  expect(company.logs.map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ status: 401 }),
+  );
+  for (const secret of secrets) expect(company.logs.join()).not.toContain(secret);
+});
+
+// Point SLACK_PAYLOADS at a folder of captured payloads, one JSON file each, to replay them.
+const folder = process.env.SLACK_PAYLOADS;
+describe.runIf(folder)("captured payloads", () => {
+  const deliver = (payload) => {
+    if (payload.command) return postForm(company, payload);
+    if (payload.type === "block_actions") return postForm(company, { payload: JSON.stringify(payload) });
+    return postSigned(company, payload.type === "message" ? envelope(company, payload) : payload);
+  };
+  /** The same payload, as if our orchestrator had sent it in our #ops. */
+  const asOurs = (text) =>
+    text
+      .replace(/"T[0-9][A-Z0-9]+"/g, `"${company.slack.team}"`)
+      .replace(/"(user|user_id|id)":\s*"[UW](?![A-Z0-9]*(BOT|SLACK))[A-Z0-9]+"/g, `"$1":"${ORCHESTRATOR}"`)
+      .replace(/"C[0-9][A-Z0-9]+"/g, `"${company.slack.channelId("ops")}"`);
+
+  test.each(folder ? readdirSync(folder) : [])("%s is acknowledged, as it is and as ours", async (name) => {
+    const text = readFileSync(join(folder, name), "utf8");
+    for (const version of [text, asOurs(text)]) expect((await deliver(JSON.parse(version))).status).toBe(200);
+  });
+});

@@ -1,0 +1,101 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { git, listen } from "@agent-os/local";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { agentOs, startProcess } from "./support/cli.ts";
+import { makeCompanyFolder } from "./support/company.ts";
+
+async function newFolder(settings) {
+  const folder = await makeCompanyFolder(settings);
+  onTestFinished(folder.remove);
+  return folder;
+}
+
+test("init commits the starter, which check finds clean", async () => {
+  const dir = join((await newFolder()).dir, "new company");
+  expect((await agentOs("init", dir)).code).toBe(0);
+  expect(`${await git(dir, ["status", "--porcelain"])}`).toBe("");
+  const { code, stdout } = await agentOs("check", dir, "--json");
+  const { agents, decisions, problems } = JSON.parse(stdout);
+  expect({ code, problems }).toEqual({ code: 0, problems: [] });
+  expect(agents.map(({ id }) => id).sort()).toEqual(["ben", "bob", "kai", "steph"]);
+  expect(Object.keys(decisions[0])).toEqual(["path", "title", "status", "date"]);
+});
+
+test("init never overwrites", async () => {
+  const { dir } = await newFolder();
+  await writeFile(join(dir, "ORG.md"), "# Mine");
+  expect(await agentOs("init", dir)).toMatchObject({ code: 1, stderr: expect.stringContaining("not empty") });
+  expect(await readFile(join(dir, "ORG.md"), "utf8")).toBe("# Mine");
+});
+
+test("check exits 1 and names the file and line of an error", async () => {
+  const { dir } = await newFolder();
+  await writeFile(join(dir, "decisions/0009-bad.md"), "---\nstatus: [oops\n---\n# Bad\n");
+  expect(await agentOs("check", dir)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/0009-bad.md:\d+: error/),
+  });
+});
+
+test.each([
+  [{ SLACK_BOT_TOKEN: "xoxb-dummy" }, "ORCHESTRATOR_SLACK_ID is missing"],
+  [{ SLACK_APP_TOKEN: "xapp-dummy" }, "SLACK_BOT_TOKEN is missing"],
+  [{ ORCHESTRATOR_SLACK_ID: "@me" }, "must be a Slack member id"],
+  [{ DATABASE_URL: "mysql://user:hunter2@localhost/x" }, "must be a postgres:// URL"],
+])("start refuses %o, naming the cause and no value", async (settings, cause) => {
+  const { code, stderr } = await agentOs("start", (await newFolder(settings)).dir, "--port", "0");
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(cause) });
+  expect(stderr).not.toContain(Object.values(settings)[0]);
+});
+
+test("start names a taken port", async () => {
+  const taken = await listen({ fetch: () => new Response() });
+  onTestFinished(taken.close);
+  const { port } = new URL(taken.url);
+  const { code, stderr } = await agentOs("start", (await newFolder()).dir, "--port", port);
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(`Port ${port} is taken`) });
+});
+
+describe("a started company", () => {
+  let folder = null;
+  let running = null;
+  const client = (...args) => agentOs(...args, "--dir", folder.dir);
+  const json = async (...args) => JSON.parse((await client(...args, "--json")).stdout);
+  beforeAll(async () => {
+    folder = await makeCompanyFolder();
+    running = await startProcess(folder.dir, { env: { ANTHROPIC_API_KEY: "dummy-from-the-shell" } });
+  });
+  afterAll(async () => {
+    await running.kill();
+    await folder.remove();
+  });
+
+  test("is healthy, seeds nothing, and stays scripted despite a key in the shell", async () => {
+    expect((await fetch(`${running.url}/health`)).status).toBe(200);
+    expect(await json("tasks")).toEqual({ tasks: [] });
+    expect(running.output).toMatch(/scripted.*ANTHROPIC_API_KEY/);
+  });
+
+  test("cannot be started twice", async () => {
+    expect((await agentOs("start", folder.dir, "--port", "0")).stderr).toContain("already running");
+  });
+
+  test("answers say, tasks and events", async () => {
+    expect((await json("say", "Kai: sketch a logo")).reply).toContain("Started T-1 for Kai");
+    await expect.poll(async () => (await client("tasks")).stdout).toMatch(/T-1 +done +kai +sketch a logo/);
+    expect((await client("events", "--task", "T-1")).stdout).toContain("T-1 · kai · task finished");
+    expect((await json("events", "--task", "1")).events[0]).toMatchObject({
+      type: "task.created",
+      task: "T-1",
+    });
+  });
+
+  test("once stopped, tells clients so", async () => {
+    await running.kill();
+    expect(await client("tasks")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Nothing answers"),
+    });
+  });
+});

@@ -1,0 +1,38 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { PRODUCT_ROOT } from "@agent-os/local";
+
+const MAIN = join(PRODUCT_ROOT, "packages/cli/src/main.ts");
+
+export function agentOs(...args) {
+  return new Promise((resolve) => {
+    execFile(process.execPath, [MAIN, ...args], (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+/** `agent-os start` in a process of its own, once it says that it is running. */
+export async function startProcess(dir, { port = 0, env } = {}) {
+  const child = spawn(process.execPath, [MAIN, "start", dir, "--port", `${port}`], {
+    env: { ...process.env, ...env },
+  });
+  let output = "";
+  await new Promise((resolve, reject) => {
+    const collect = (chunk) => {
+      output += chunk;
+      if (output.includes("  API ")) resolve();
+    };
+    child.stderr.on("data", collect);
+    child.stdout.on("data", collect);
+    child.once("exit", () => reject(new Error(output)));
+  });
+  return {
+    output,
+    url: /API +(\S+)/.exec(output)[1],
+    async kill(signal = "SIGTERM") {
+      if (child.kill(signal)) await once(child, "exit");
+    },
+  };
+}
