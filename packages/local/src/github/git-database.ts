@@ -25,8 +25,8 @@ export function gitDatabase(dir: string, watched: WatchedBranch): Hono {
     return sha ? context.json({ ref, url: context.req.url, object: { sha, type: "commit" } }) : missing();
   });
 
-  app.get("/trees/:name{.+}", async (context) => {
-    const name = context.req.param("name");
+  app.get("/trees/:tree{.+}", async (context) => {
+    const name = context.req.param("tree");
     const sha = OBJECT_ID.test(name) ? name : await headOf(name);
     // Any value turns it on, even "false".
     const tree = sha && (await objects.tree(sha, context.req.query("recursive") !== undefined));

@@ -9,6 +9,7 @@ const QUESTION = /^(?:what|why|how|who|when|where|which|is|are|does)\b|\?\W*$/;
 const POLITE_REQUEST = /\b(?:can|could|would|will) you\b|\b(?:can|could) we\b|\b(?:how|what) about\b/;
 const THANKS =
   /^(?:(?:thanks|thank you|thx|great|perfect|nice|lovely|cool|ok|okay|looks good|good|work|job)\W*)+$/;
+const REASON = /^why:|\bbecause\b/i;
 const QUOTE = "> ";
 const QUOTED_CHARACTERS = 200;
 
@@ -62,12 +63,12 @@ function isQuestion(input: string): boolean {
 function answerQuestion({ task }: Scene, question: string, source: string): string {
   const wanted = keywords(question);
   const points = pointsIn(source);
-  const relevant = best(points, (point) => overlap(wanted, point));
-  if (relevant) return `This part speaks to that: “${sentence(relevant)}”`;
   const stock = STOCK_ANSWERS.find(([asks]) => asks.test(plain(question)))?.[1];
-  const gist = `“${sentence(points[0] ?? task.title)}”`;
+  // One shared word is too little to pass over a stock answer: a "cost calculator" has no cost in it.
+  const relevant = best(points, (point) => overlap(wanted, point), stock ? 2 : 1);
+  if (relevant) return `This part speaks to that: “${sentence(relevant)}”`;
   if (stock) return stock;
-  return /^why\b/.test(plain(question))
-    ? `It comes down to this: ${gist}`
-    : `That is still open, and I would settle it first. What we have so far: ${gist}`;
+  const reason = /^why\b/.test(plain(question)) && points.find((point) => REASON.test(point));
+  if (reason) return sentence(reason.replace(/^why: /i, ""));
+  return `That is still open, and I would settle it first. So far we have: “${sentence(points[0] ?? task.title)}”`;
 }

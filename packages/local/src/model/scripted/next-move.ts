@@ -4,12 +4,10 @@ import { answer, howToApprove, isAnswer, isConversation } from "./converse.ts";
 import { draft, titleOf } from "./draft.ts";
 import { asksForIdea, proposalFor } from "./proposal.ts";
 import { revise } from "./revise.ts";
-import { named } from "./roles.ts";
+import { HANDING, named } from "./roles.ts";
 import type { Scene } from "./scene.ts";
 import { NEGATION, paragraphs, plain, signed, unsigned } from "./words.ts";
 
-const HANDING =
-  "(?:(?:hand|pass|give|send|forward)(?: (?:it|this|that|the \\w+))?(?:[ -]?(?:off|over|on|back))? to|over to) ";
 const WORTH_RETRYING = /do it again/;
 const RESULT_CHARACTERS = LIMITS.textCharacters / 4;
 const NOTE_CHARACTERS = 500;

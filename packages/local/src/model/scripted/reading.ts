@@ -1,6 +1,6 @@
 import { Colleague, type Reading } from "@agent-os/core";
 import { z } from "zod";
-import { bestPlaced, named, whoDoes } from "./roles.ts";
+import { bestPlaced, HANDING, named, whoDoes } from "./roles.ts";
 import { NEGATION, plain } from "./words.ts";
 
 const Question = z.object({
@@ -14,9 +14,9 @@ const CONDITION =
   /\b(?:but|if|unless|until|once|when|after|before|provided|as long as|only|except|though|although|however|maybe|perhaps|might|first|instead|wait)\b/;
 const QUESTION = /\?|^(?:what|why|how|who|where|which|is|are|does|should)\b/;
 const STATUS =
-  /\b(?:what(?:'s| is) the status|status update|(?:how|where) (?:are|do) (?:things|we)\b(?! \w+ (?:the|a|our)\b)|what(?:'s| is) (?:going on|happening|everyone))/;
-const PAUSE =
-  /^(?:please )?(?:pause|freeze)\b|\b(?:stop|pause|halt) (?:everything|everyone|all (?:work|agents))\b/;
+  /\b(?:what(?:'s| is) (?:the status|going on|happening|everyone (?:doing|up to|working on))|status update|(?:how|where) (?:are|do) (?:things|we)(?: going| doing| stand| at)?)(?: today| now)?\W*$/;
+const PAUSE = "(?:pause|freeze|halt|stop) ";
+const PAUSE_ALL = new RegExp(`${PAUSE}(?:everything|every(?:one|body)|all (?:the )?(?:work|agents))\\b`);
 const SMALL_TALK =
   /^(?:hi|hello|hey|thanks|thank you|thx|ok|okay|cool|nice|great|lol|hmm+|good (?:morning|night|evening|work|job))\b[\p{L} ,]{0,12}[^\p{L}]*$|^[^\p{L}]*$/u;
 const ASKS =
@@ -24,28 +24,31 @@ const ASKS =
 const TIME =
   /\b(?:tomorrow|tonight|next (?:week|month)|(?:next )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|in (?:an?|\d+) (?:minute|hour|day|week|month)s?)(?: (?:at )?\d{1,2}(?::\d\d)? ?(?:am|pm)?| morning| afternoon| evening)?/;
 
-/** Each is a whole phrase. Single words such as "drop" or "fine" turn up in too many remarks. */
+/** A command must open a clause, after these at most: "I doubt they would approve" gives none. */
+const LEAD_IN =
+  /^(?:(?:ok|okay|so|and|well|please|just|honestly|actually|really|very|i think|i|i'll|let's|we should|you can|(?:this|that|it)(?:'s| is)?|a) )+/;
 const TASK_COMMANDS: [Command, RegExp][] = [
   [
     "approve",
-    /^(?:yes|yeah|yep|sure)\b|\b(?:approved?|go ahead|go for it|green ?light|(?:sounds|looks) (?:good|great)|love (?:it|this)|let's (?:do (?:it|this)|go|try it)|ship it|make it (?:so|happen))\b/,
+    /^(?:yes|yeah|yep|sure|approved?|go ahead|go for it|green ?light|(?:sounds|looks) (?:good|great)|(?:love|do|try) (?:it|this)$|ship it|make it (?:so|happen))\b/,
   ],
   [
     "reject",
-    /\b(?:reject(?:ed)?|bad idea|waste of time|(?:hard|i'll|let's) pass|pass on (?:it|this)|nope|nah)\b/,
+    /^(?:reject(?:ed| it| this)?|bad idea|waste of time|(?:hard )?pass(?: on (?:it|this))?|nope|nah)(?: one)?$/,
   ],
-  ["cancel", /\b(?:cancel|scrap|abandon|kill|drop|forget) (?:it|this|that|the task)(?: one)?(?:$|[,.!])/],
+  ["cancel", /^(?:nah )?(?:cancel|scrap|abandon|kill|drop|forget) (?:it|this|the task)(?: one)?$/],
   [
     "done",
-    /\b(?:(?:mark|call|consider) (?:it|this) (?:as )?(?:done|finished|complete)|close (?:it|this) out)\b/,
+    /^(?:(?:mark|call|consider) (?:it|this) (?:as )?(?:done|finished|complete)|close (?:it|this) out)$/,
   ],
-  ["retry", /\b(?:retry|try (?:it |that |this )?again|another (?:go|try|shot))\b/],
+  ["retry", /^(?:retry|try (?:it |that |this )?again|(?:give it|have) another (?:go|try|shot))\b/],
   [
     "defer",
-    /\b(?:defer|postpone|snooze|revisit|remind me|come back to|(?:park|shelve) (?:it|this)|put (?:it|this) off)\b/,
+    /^(?:defer|postpone|snooze|revisit|remind me|come back to|(?:park|shelve) (?:it|this)|put (?:it|this) off)\b/,
   ],
-  ["priority", /\b(?:urgent|asap|(?:top|high|highest|low|lowest) priority|back burner)\b/],
+  ["priority", /^(?:urgent|(?:top|high|highest|low|lowest) priority)$/],
 ];
+const TAKES_IT = /\b(?:take|handle|own) (?:it|this)\b/;
 const CHANGE = /\b(?:add|change|remove|rename|replace|shorter|longer|cheaper|smaller|without|keep|use)\b/;
 
 /** The small model's job, by keyword. Null when `content` is not a message to read. */
@@ -58,9 +61,9 @@ export function readingOf(content: string): Reading | null {
   const isHedged = NEGATION.test(text) || CONDITION.test(text);
 
   if (STATUS.test(text)) return reading("status");
-  if (PAUSE.test(text) && !isHedged && !QUESTION.test(text) && !another) {
-    // With no name it would stop everyone, which "pause the launch" does not ask for.
-    if (agent || /\b(?:every\w+|all)\b/.test(text)) return reading("pause", { agent: agent?.id ?? null });
+  if (!isHedged && !another && !QUESTION.test(text)) {
+    if (agent && named(text, [agent], PAUSE).length > 0) return reading("pause", { agent: agent.id });
+    if (!agent && PAUSE_ALL.test(text)) return reading("pause");
   }
   if (!task) return requestIn(text, agents, agent);
   if (isHedged || another || QUESTION.test(text) || CHANGE.test(text)) return reading("comment");
@@ -68,16 +71,16 @@ export function readingOf(content: string): Reading | null {
 }
 
 function commandIn(text: string, agents: Colleague[]): Reading {
-  const [owner] = named(text, agents, "(?:to|for|let|have|ask|get) ");
-  const [volunteer] = agents.filter(
-    (agent) => named(text, [agent]).length && /\b(?:take|handle|own)\b/.test(text),
-  );
+  const [owner] = named(text, agents, HANDING);
+  const [volunteer] = TAKES_IT.test(text) ? named(text, agents) : [];
   const agent = (owner ?? volunteer)?.id ?? null;
-  const [command, rival] = TASK_COMMANDS.filter(([, phrase]) => phrase.test(text)).map(([name]) => name);
+  const clauses = text.split(/[^\p{L}\p{N}' ]+/u).map((clause) => clause.trim().replace(LEAD_IN, ""));
+  const given = TASK_COMMANDS.filter(([, phrase]) => clauses.some((clause) => phrase.test(clause)));
+  const [command, rival] = given.map(([name]) => name);
   const when = TIME.exec(text)?.[0] ?? null;
   if (rival || (when && command !== "defer")) return reading("comment");
   if (command === "defer") return reading(command, { when });
-  if (command === "priority") return reading(command, { priority: /\blow|burner/.test(text) ? 4 : 1 });
+  if (command === "priority") return reading(command, { priority: /\blow/.test(text) ? 4 : 1 });
   if (command === "approve") return reading(command, { agent });
   return command ? reading(command) : reading(agent ? "route" : "comment", { agent });
 }

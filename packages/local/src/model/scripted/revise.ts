@@ -7,6 +7,8 @@ const LONGER = /\b(?:longer|expand|elaborate|more detail|flesh)/;
 const POLITENESS = /^(?:(?:please|also|and|now|ok|okay|thanks|(?:can|could|would) (?:you|we))\b[ ,]*)+/i;
 const REMOVAL = /^(?:remove|drop|delete|cut|leave out|get rid of) (?:the )?(.+)/i;
 const REPLACEMENT = /^(?:replace|change|rename|swap) ["“]?(.+?)["”]? (?:with|to|for) ["“]?(.+?)["”]?$/i;
+const TITLE = /^(?:#.*|\*\*.*\*\*)$/;
+const ASIDE = /^(?:\*\*(?:Next|Decision that applies):|This picks up from)/;
 const CHANGES = "Changes you asked for";
 const SHORTER_SHARE = 0.55;
 const SHORTEST = 40;
@@ -31,24 +33,23 @@ export function revise(result: string, input: string): string {
   return withChange(edited(result, request), sentence(request || oneLine(input)));
 }
 
-/** Keeps the heading and the first point under each subheading, as far as about half the length. */
+/** Keeps the title and the first point under each heading, as far as about half the length. */
 export function shorter(result: string): string {
-  const room = Math.max(SHORTEST, Math.floor(result.length * SHORTER_SHARE));
   const blocks = result.split(/\n{2,}/);
-  const heading = /^(?:#.*|\*\*.*\*\*)$/.test(blocks[0] ?? "") ? blocks.shift() : undefined;
-  const sections = blocks.filter((block) => !/^(?:\*\*[^*]+:\*\*|This picks up)/.test(block));
-  const points =
-    sections.length > 1
-      ? sections.flatMap((block) => pointsIn(block).slice(0, 1))
-      : pointsIn(sections.join(""));
+  const title = blocks.length > 1 && TITLE.test(blocks[0] ?? "") ? blocks.shift() : undefined;
+  const sections = blocks.filter((block) => !ASIDE.test(block)).map(pointsIn);
+  const [lead = result, ...rest] = sections.flatMap((points) =>
+    sections.length > 1 ? points.slice(0, 1) : points,
+  );
 
-  let kept = heading ?? "";
-  for (const [index, point] of points.entries()) {
-    const longer = `${kept}${index === 0 ? "\n\n" : "\n"}- ${point}`.trimStart();
-    if (longer.length > room) break;
-    kept = longer;
+  let room = Math.floor(result.length * SHORTER_SHARE) - (title?.length ?? 0);
+  const kept = [shorten(lead, Math.max(SHORTEST, room))];
+  room -= lead.length;
+  for (const point of rest) {
+    room -= `\n- ${point}`.length;
+    if (room >= 0) kept.push(point);
   }
-  return kept || shorten(points[0] ?? result, room);
+  return paragraphs(title, kept.length > 1 ? kept.map((point) => `- ${point}`).join("\n") : kept[0]);
 }
 
 function edited(result: string, request: string): string {

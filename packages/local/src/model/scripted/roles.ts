@@ -27,6 +27,10 @@ const CRAFTS: { craft: Craft; role: RegExp; request: RegExp }[] = [
   },
 ];
 
+/** The words before a name that give that colleague the task. */
+export const HANDING =
+  "(?:(?:hand|pass|give|send|forward|route|assign)(?: (?:it|this|that|the \\w+))?(?:[ -]?(?:off|over|on|back))? to|over to) ";
+
 export function craftOf({ role }: Colleague): Craft {
   return CRAFTS.find((candidate) => candidate.role.test(plain(role)))?.craft ?? "other";
 }

@@ -1,7 +1,7 @@
-import type { Colleague } from "@agent-os/core";
+import { type Colleague, shorten } from "@agent-os/core";
 import { blocksOf, type ModelRequest, textOf } from "../request.ts";
 
-export interface Tagged {
+interface Tagged {
   text: string;
   attributes: Record<string, string | undefined>;
 }
@@ -26,6 +26,8 @@ export interface Scene {
   outcomes: ToolOutcome[];
 }
 
+/** The script goes by keywords, so more of a long request would only slow it down. */
+const READ_CHARACTERS = 4_000;
 const ATTRIBUTE = / (\w+)=("(?:[^"\\]|\\.)*")/g;
 const TEAM_LINE = /^- (\S+): ([^,\n]*),? ?(.*)$/gm;
 const IDENTITY = /^<procedural_memory>\nYou are (.*?) \(([^\s()]+)\)(?:, (.*))?\.$/m;
@@ -49,13 +51,19 @@ export function sceneOf(request: ModelRequest): Scene | null {
       title: attributes.title ?? "",
       body: text,
     })),
-    task: { id: label, title, body: task.text, from, approved: !UNAPPROVED.test(opening) },
+    task: {
+      id: label,
+      title,
+      body: shorten(task.text, READ_CHARACTERS),
+      from,
+      approved: !UNAPPROVED.test(opening),
+    },
     history: tagged("event", opening).map(({ text, attributes: { type = "", by = "" } }) => ({
       type,
       by,
       text,
     })),
-    inputs: tagged("input", heard.join("\n")).map(({ text }) => text),
+    inputs: tagged("input", heard.join("\n")).map(({ text }) => shorten(text, READ_CHARACTERS)),
     tools: request.tool_choice?.type === "none" ? [] : (request.tools ?? []).map((tool) => tool.name),
     outcomes: outcomesIn(request),
   };

@@ -37,7 +37,7 @@ export function pointsIn(markdown: string): string[] {
     .filter((line) => !/^\s*(?:#|\||\*\*[^*]*\*\*:?\s*$)/.test(line))
     .map((line) => line.replace(/^\s*(?:[-*+>]|\d+[.)])\s+/, "\n").replace(/^\s*$|^(?=\*\*)/, "\n"))
     .join(" ")
-    .replace(/\*\*[^*\n]{1,40}[.:]\*\*|\*\*/g, "")
+    .replaceAll("**", "")
     .split(/\n|(?<=[.!?]) +(?=[\p{Lu}“"])/u)
     .map((point) => shorten(oneLine(point), POINT_CHARACTERS))
     .filter((point) => /[\p{L}\p{N}]/u.test(point));
