@@ -20,7 +20,8 @@ export interface DecisionReading {
 export function readDecision(path: string, saved: string): DecisionReading {
   const findings = new Findings(path);
   const text = readableText(saved, findings);
-  return { decision: text === null ? null : decisionIn(text, findings), problems: findings.problems };
+  const decision = text === null ? null : decisionIn(text, findings);
+  return { decision, problems: findings.problems };
 }
 
 function decisionIn(text: string, findings: Findings): Decision | null {

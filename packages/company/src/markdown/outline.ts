@@ -1,12 +1,10 @@
-import type { ListItem, Nodes, Table } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
-import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
+import type { Code, ListItem, Nodes, Table } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
-import { gfmTable } from "micromark-extension-gfm-table";
 import type { Findings } from "../problem.ts";
+import { lineOf, parseBlocks } from "./blocks.ts";
 import { type Field, fieldIn, keyOf } from "./field.ts";
 
-/** A line of text, without its bullet or quote marks. Code blocks and HTML have none. */
+/** A line of text, without its bullet or quote marks. Fenced code and HTML have none. */
 export interface Line {
   /** Still Markdown. */
   text: string;
@@ -26,29 +24,15 @@ export interface Section {
   lines: Line[];
 }
 
-/** Inline syntax is left for `plain`, which reads only the few phrases that matter. */
-const INLINE_SYNTAX = [
-  ...["attention", "autolink", "characterEscape", "characterReference", "codeText", "hardBreakEscape"],
-  ...["htmlText", "labelEnd", "labelStartImage", "labelStartLink"],
-];
-const BLOCKS_ONLY = {
-  extensions: [gfmTable(), { disable: { null: INLINE_SYNTAX } }],
-  mdastExtensions: [gfmTableFromMarkdown()],
-};
-const TOO_DEEP = /^(?:\s*(?:>|[-*+]\s|\d+[.)]\s)){20}\s*[^\s*-]/;
 const COLUMN_NAMES = /^(?:status|date|authors?|deciders?|owner)$/;
 
 /** Returns null after reporting why the text cannot be parsed. */
 export function outline(markdown: string, findings: Findings): Section[] | null {
-  const source = markdown.split("\n").map((line) => line.replace(/\p{Zs}/gu, " ").trimEnd());
-  const tooDeep = source.findIndex((line) => TOO_DEEP.test(line));
-  if (tooDeep >= 0) {
-    findings.error(tooDeep + 1, "Lists or quotes are nested 20 deep here. Flatten them.");
-    return null;
-  }
+  const blocks = parseBlocks(markdown, findings);
+  if (!blocks) return null;
   let section: Section = { depth: 0, heading: "", line: 1, headingEnd: 0, lines: [] };
   const sections = [section];
-  for (const node of fromMarkdown(source.join("\n"), BLOCKS_ONLY).children) {
+  for (const node of blocks) {
     if (node.type === "heading") {
       const headingEnd = node.position?.end.line ?? 0;
       section = { depth: node.depth, heading: textOf(node), line: lineOf(node), headingEnd, lines: [] };
@@ -60,12 +44,18 @@ export function outline(markdown: string, findings: Findings): Section[] | null 
   return sections;
 }
 
-export function fieldsOf({ lines }: Pick<Section, "lines">): Field[] {
+export function fieldsOf({ lines }: Section): Field[] {
   return lines.flatMap(({ field }) => field ?? []);
 }
 
 function linesOf(node: Nodes, isProse = false): Line[] {
   if (node.type === "table") return tableLines(node);
+  // Fields indented by four spaces are code to Markdown, but not to whoever typed them.
+  if (node.type === "code" && isIndented(node)) {
+    return node.value
+      .split("\n")
+      .map((text, i) => toLine(text.replace(/^\s*[-*+] /, ""), lineOf(node) + i, false));
+  }
   if (node.type === "listItem") return itemLines(node);
   if (node.type !== "paragraph") return "children" in node ? node.children.flatMap((n) => linesOf(n)) : [];
   return textOf(node)
@@ -98,10 +88,11 @@ function tableLines(table: Table): Line[] {
   });
 }
 
-function toLine(text: string, line: number, isProse: boolean): Line {
-  return { text, line, isProse, field: fieldIn(text, line) };
+/** A fence adds at least one line to the code's own. */
+function isIndented(code: Code): boolean {
+  return code.position?.end.line === lineOf(code) + code.value.split("\n").length - 1;
 }
 
-function lineOf(node: Nodes): number {
-  return node.position?.start.line ?? 1;
+function toLine(text: string, line: number, isProse: boolean): Line {
+  return { text, line, isProse, field: fieldIn(text, line) };
 }

@@ -65,7 +65,9 @@ export function readTools(field: Field | undefined, findings: Findings): string[
   const unknown = names.filter((name) => !tools.some((tool) => keyOf(name) === keyOf(tool)));
   if (unknown.length > 0 || names.length === 0) {
     const cause =
-      names.length > 0 ? `There is no tool ${unknown.map(quoted).join(" or ")}` : "Tools is empty";
+      names.length > 0
+        ? `There is no tool ${unknown.slice(0, 3).map(quoted).join(" or ")}`
+        : "Tools is empty";
     const left = [...new Set([...tools, "finish"])].join(", ");
     const advice = `Choose from ${TOOL_NAMES.join(", ")}, or remove the field to allow them all.`;
     findings.warn(field.line, `${cause}, so this agent has only ${left}. ${advice}`);
