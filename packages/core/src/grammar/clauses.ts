@@ -11,8 +11,12 @@ export function readClauses(utterance: Utterance, context: GrammarContext): Matc
   const clauses: Match<Clause>[] = [];
   for (let at = 0; at < utterance.tokens.length; ) {
     const earlier = clauses.map(({ meaning }) => meaning);
-    const clause = readClause(utterance, at, context) ?? readNoun(utterance, at, earlier, context);
-    if (!clause) break;
+    const worded = readClause(utterance, at, context);
+    const noun = readNoun(utterance, at, earlier, context);
+    // With an agent called Friday or Ty, "yes, Friday" and "yes, Ty" have two readings.
+    const isPun = noun?.meaning.kind === "route" && noun.next === worded?.next;
+    const clause = worded ?? noun;
+    if (!clause || isPun) break;
     clauses.push(clause);
     at = clause.next;
   }
@@ -42,8 +46,8 @@ function readNoun(
     const thanked = readKnownName(utterance, at, agents);
     return thanked && { meaning: { kind: "please" }, next: thanked.next };
   }
-  // "approve Kai" may mean Kai's proposal.
+  // "approve Kai" may mean Kai's proposal, and "ok, Steph" is only said to Steph.
   const isObject = previous?.explicit && !token?.afterBreak && token?.word !== "to";
-  const followsYes = earlier.some(({ kind }) => kind === "approve");
+  const followsYes = earlier.some(({ kind, loose }) => kind === "approve" && !loose);
   return followsYes && !isObject ? readAssignee(utterance, at, agents) : null;
 }

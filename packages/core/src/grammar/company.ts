@@ -10,8 +10,8 @@ const readWhole = phraseReader<Intent>([
   [{ type: "status" }, "status, (what's|whats|what is) the status, status (report|update)"],
   [{ type: "help" }, "help, commands, what can (i say|you do)"],
   [{ type: "who", agent: null }, "who, team, agents, (who's|whos|who is) (here|on the team)"],
-  [{ type: "confirm" }, "confirm, confirmed"],
-  [{ type: "pause", agent: null, bare: true }, "pause"],
+  [{ type: "confirm" }, "(yes|yes:|) confirm, confirmed"],
+  [{ type: "pause", agent: null, bare: true }, "pause (for now|)"],
   [
     { type: "pause", agent: null, bare: false },
     `(pause|stop) ${EVERYONE}, (everyone|everybody) (pause|stop)`,
@@ -38,10 +38,10 @@ export function parseCompanyCommand(utterance: Utterance, context: GrammarContex
   const verb = readVerb(tokens, at);
   if (!verb) return null;
   const type = verb.meaning === "stop" ? "pause" : verb.meaning;
-  // "stop guessing" and "who knows" are said to agents.
-  const isEveryday = verb.meaning === "stop" || (type === "who" && context.inTaskThread);
   // "stop, Kai" is said to Kai, about one task.
   if (verb.meaning === "stop" && tokens[verb.next]?.afterBreak) return null;
+  // "stop guessing" and "who knows" are not attempts at a name.
+  const isEveryday = verb.meaning === "stop" || (type === "who" && context.inTaskThread);
   const name = readName(utterance, verb.next, context.agents, isEveryday ? "ignore" : "ask");
   if (!name || !endsAt(tokens, name.next, type)) return null;
   if ("question" in name.meaning) return { type: "unclear", question: name.meaning.question };

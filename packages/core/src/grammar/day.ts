@@ -1,6 +1,7 @@
 import { strict } from "chrono-node/en";
 import { Temporal } from "temporal-polyfill";
 
+/** Monday first, as Temporal counts them. */
 export const WEEKDAYS = [
   "mon(?:day)?",
   "tue(?:s|sday)?",
@@ -12,11 +13,13 @@ export const WEEKDAYS = [
 ];
 export const MONTH =
   /jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?/;
-export const NUMERIC_DATE = /^(\d\d?)(?:\/(\d\d?)(?:\/\d\d|\/\d{4})?|[.-](\d\d?)[.-]\d{4})$/;
+const NUMERIC_DATE = /^(\d\d?)(?:\/(\d\d?)(?:\/\d\d|\/\d{4})?|[.-](\d\d?)[.-]\d{4})$/;
 
 const WEEKDAY = new RegExp(
   `^(?:this |the |(?<next>next (?:week )?))?(?:(${WEEKDAYS.join(")|(")}))(?<after> next week)?$`,
 );
+/** A date with no year that fell this recently is a slip, and not a plan for next year. */
+const DAYS_STILL_PAST = 30;
 const DAYS_AHEAD = new Map([
   ["yesterday", -1],
   ["today", 0],
@@ -55,12 +58,13 @@ function weekdayOf(words: string, today: Temporal.PlainDate): Temporal.PlainDate
 function calendarDayOf(words: string, today: Temporal.PlainDate): Temporal.PlainDate | null {
   const date = words.replace(/\bthe /, "");
   if (!/\d/.test(date) || !(MONTH.test(date) || /\d[./-]\d/.test(date))) return null;
-  // Chrono reckons in the machine's zone, so it is given today's date there and only a date is read back.
-  const reference = new Date(today.year, today.month - 1, today.day, 6);
+  // Chrono reckons in the machine's zone, so it is given a date there and only a date is read back.
+  const reference = new Date(today.year, today.month - 1, today.day - DAYS_STILL_PAST, 6);
   const [result] = strict.parse(date, reference, { forwardDate: true });
   if (result?.text !== date || result.end) return null;
   const { start } = result;
   if (!start.isCertain("day") || start.isCertain("hour")) return null;
   const found = start.date();
+  if (start.isCertain("weekday") && start.get("weekday") !== found.getDay()) return null;
   return new Temporal.PlainDate(found.getFullYear(), found.getMonth() + 1, found.getDate());
 }

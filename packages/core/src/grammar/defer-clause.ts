@@ -17,7 +17,9 @@ const readOpening = phraseReader<Opening>([
 ]);
 
 /** With no verb before them these are greetings, urgency or a score, and not times. */
-const NOT_A_TIME_ALONE = /^(?:morning|afternoon|evening|night|today|weekend|sat|sun|10\/10|5\/5|24\/7)$/;
+const NOT_A_TIME_ALONE = /^(?:morning|afternoon|evening|night|today|weekend|sat|sun|(\d+)\/\1|24\/7)$/;
+/** "yes, in a minute" is not a start time. */
+const ROUGHLY = /\b(?:a min(?:ute)?|few|couple)\b/;
 
 /** "later", "snooze until friday", or just "tomorrow 9am". */
 export function readDefer(
@@ -44,7 +46,7 @@ export function readDefer(
   if (!when) return null;
 
   const explicit = opening?.meaning.explicit ?? false;
-  const loose = opening !== null && !(explicit && phrase);
+  const loose = (opening !== null && !(explicit && phrase)) || ROUGHLY.test(phrase);
   const outcome = "until" in when ? { command: { type: "defer", until: when.until } as const } : when;
   return { meaning: { kind: "defer", explicit, loose, ...outcome }, next: from + time.length };
 }

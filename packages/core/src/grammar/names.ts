@@ -10,6 +10,12 @@ export type Named = { agent: string } | { question: string };
 /** When a name that nobody has is worth a question. A mention or a near miss always is. */
 export type Strangers = "ask" | "ignore";
 
+/** Who answers to each spelling. */
+type Directory = Map<string, Colleague[]>;
+
+/** One message may be searched for a name at many places. */
+const directories = new WeakMap<readonly Colleague[], Directory>();
+
 const MOST_WORDS = 6;
 const MOST_CHARACTERS = 100;
 const CANDIDATES_SHOWN = 5;
@@ -50,19 +56,26 @@ export function readKnownName(
   const first = tokens[at]?.word === "@" ? at + 1 : at;
   const start = tokens[first]?.start;
   if (start === undefined) return null;
-  const spelt = agents.map((agent) => ({ agent, spellings: spellingsOf(agent) }));
+  const directory = directoryOf(agents);
   for (let next = Math.min(first + MOST_WORDS, tokens.length); next > first; next--) {
     const typed = text.slice(start, tokens[next - 1]?.end);
-    if (typed.length > MOST_CHARACTERS) continue;
-    const folded = fold(typed);
-    for (const rank of [0, 1, 2]) {
-      const found = spelt
-        .filter(({ spellings }) => folded && spellings[rank] === folded)
-        .map(({ agent }) => agent);
-      if (found.length > 0) return { meaning: oneOf(found, typed), next };
-    }
+    const found = typed.length <= MOST_CHARACTERS && directory.get(fold(typed));
+    if (found) return { meaning: oneOf(found, typed), next };
   }
   return null;
+}
+
+/** Ids outrank names and names outrank first names, so that every agent can be reached. */
+function directoryOf(agents: readonly Colleague[]): Directory {
+  const directory =
+    directories.get(agents) ??
+    new Map([
+      ...Map.groupBy(agents, ({ name }) => fold(name.trim().split(/\s/, 1)[0] ?? "")),
+      ...Map.groupBy(agents, ({ name }) => fold(name.trim())),
+      ...Map.groupBy(agents, ({ id }) => fold(id)),
+    ]);
+  directories.set(agents, directory);
+  return directory;
 }
 
 function oneOf(candidates: Colleague[], typed: string): Named {
@@ -76,17 +89,12 @@ function oneOf(candidates: Colleague[], typed: string): Named {
   };
 }
 
-/** In order of precedence, so that every agent can be reached by its id. */
-function spellingsOf({ id, name }: Colleague): string[] {
-  return [id, name, name.trim().split(/\s/, 1)[0] ?? ""].map(fold);
-}
-
 /** "Zoë-Ann" and "zoe ann" are one name. Other symbols stay, so that "Kai?" is not "Kai". */
 function fold(name: string): string {
   return name
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\u0300-\u0307\u0308-\u0328]|['’]/g, "")
+    .replace(/[\u0300-\u0328]|['’]/g, "")
     .replace(/\.?[\s_-]+|\.(?=\p{L})/gu, " ");
 }
 
@@ -94,13 +102,9 @@ function nearestTo(
   typed: string,
   agents: readonly Colleague[],
 ): { agent: Colleague; isSlip: boolean } | undefined {
-  return agents
-    .flatMap((agent) =>
-      spellingsOf(agent).map((name) => ({
-        agent,
-        edits: distance(typed, name),
-        isSlip: isSlipFor(typed, name),
-      })),
+  return [...directoryOf(agents)]
+    .flatMap(([name, bearers]) =>
+      bearers.map((agent) => ({ agent, edits: distance(typed, name), isSlip: isSlipFor(typed, name) })),
     )
     .toSorted((a, b) => Number(b.isSlip) - Number(a.isSlip) || a.edits - b.edits)[0];
 }

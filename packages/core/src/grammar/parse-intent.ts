@@ -16,9 +16,10 @@ export function parseIntent(text: string, context: GrammarContext): Intent {
   const said = text.replace(OUR_MENTION, "").trim().replace(WRAPPED, "$2").trim();
   if (said === "") return { type: "help" };
   const utterance = tokenise(said);
+  const addressed = parseTell(utterance, context);
+  // An agent's name outranks a word spelt like it: "Ty, do it" is not "thank you, do it".
+  if (addressed?.type === "tell") return addressed;
   return (
-    parseCompanyCommand(utterance, context) ??
-    parseMove(utterance, context) ??
-    parseTell(utterance, context) ?? { type: "prose" }
+    parseCompanyCommand(utterance, context) ?? parseMove(utterance, context) ?? addressed ?? { type: "prose" }
   );
 }

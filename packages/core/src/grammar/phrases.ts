@@ -10,7 +10,7 @@ export type PhraseReader<Meaning> = (tokens: readonly Token[], at: number) => Ma
 
 /**
  * Reads the longest listed phrase at a position. A list is separated by commas, and `(a|b|)` offers
- * choices. A phrase never spans punctuation: "no, go" is not "no go".
+ * choices. A phrase spans punctuation only where it is listed with a colon: "go, ahead" is not "go ahead".
  */
 export function phraseReader<Meaning>(lists: [Meaning, string][]): PhraseReader<Meaning> {
   const meanings = new Map(
@@ -23,8 +23,7 @@ export function phraseReader<Meaning>(lists: [Meaning, string][]): PhraseReader<
     let longest: Match<Meaning> | null = null;
     let phrase = "";
     for (const [offset, { word, afterBreak }] of tokens.slice(at, at + mostWords).entries()) {
-      if (offset > 0 && afterBreak) break;
-      phrase = offset > 0 ? `${phrase} ${word}` : word;
+      phrase = offset > 0 ? `${phrase}${afterBreak ? ":" : ""} ${word}` : word;
       const meaning = meanings.get(phrase);
       if (meaning !== undefined) longest = { meaning, next: at + offset + 1 };
     }

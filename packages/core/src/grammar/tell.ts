@@ -13,6 +13,7 @@ const MARK = /^[*_`]*[ \t]*(?:(?<mark>[,，：]|:(?!\/\/|[\w+-]+:))(?:[*_`]+(?=\
 /** "Kai: do X", "@kai do X" and "Kai, do X". */
 export function parseTell(utterance: Utterance, context: GrammarContext): Intent | null {
   const { text, tokens } = utterance;
+  if (!/[@:,：，]/.test(text)) return null;
   const at = GREETINGS.includes(tokens[0]?.word ?? "") ? 1 : 0;
   const isMention = tokens[at]?.word === "@";
   const known = readKnownName(utterance, at, context.agents);
@@ -32,7 +33,7 @@ export function parseTell(utterance: Utterance, context: GrammarContext): Intent
 
   const { agent } = name.meaning;
   const said = tokenise(request.trim());
-  if (said.tokens.length === 0) {
+  if (/^[?!.]*$/.test(said.text)) {
     const addressee = literal(nameOf(context.agents, agent));
     return {
       type: "unclear",

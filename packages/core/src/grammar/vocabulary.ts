@@ -26,10 +26,11 @@ function order(command: TaskCommand): Clause {
 }
 
 const REJECT = { type: "reject", reason: null } as const;
-const SET = `(make|mark|set|) ${IT} (as|to|)`;
+const SET = "(make it|make this|mark it|mark it as|mark as|set it to|set to|)";
 
 function priority(level: number, names: string): [Clause, string] {
-  const phrases = `${SET} p${level}, ${SET} (${names}) (priority|prio), (set|) (priority|prio) (to|) (${level}|p${level}|${names})`;
+  const phrases = `${SET} p${level}, ${SET} (${names}) (priority|prio),
+    (set|) (priority|priority:|prio) (to|) (${level}|p${level}|${names})`;
   return [order({ type: "priority", level }), phrases];
 }
 
@@ -38,14 +39,14 @@ export const readPhrase = phraseReader<Clause>([
   [
     answer({ type: "approve" }),
     `yes, y, yep, yup, yeah, yea, sure, sure thing, absolutely, definitely, of course, agreed, lgtm, sgtm,
-     (looks|sounds) good (to me|), go ahead, go for it, good to go, proceed, (let's|lets|) (do|ship) it,
-     (let's|lets) go, please do, +1, 👍, :+1:, :thumbsup:, ✅, :white_check_mark:, ✔, :heavy_check_mark:,
+     (looks|sounds) good (to me|), go ahead, go for it, good to go, proceed, (let's|lets|) (do|ship) it (now|),
+     (let's|lets) go, please do (it|), +1, 👍, :+1:, :thumbsup:, ✅, :white_check_mark:, ✔, :heavy_check_mark:,
      ☑, :ballot_box_with_check:, :shipit:`,
   ],
   [{ ...answer({ type: "approve" }), loose: true }, "ok, okay, k, kk, alright, 👌, :ok_hand:, 🆗, :ok:"],
   [order(REJECT), `(reject|decline) ${IT}, rejected, declined, denied`],
   [answer(REJECT), "no, n, nope, nah, no-go, 👎, :-1:, :thumbsdown:, ❌, :x:, 🚫, :no_entry_sign:"],
-  [order({ type: "cancel" }), `(cancel|stop|abort) ${IT}, cancelled, canceled`],
+  [order({ type: "cancel" }), `(cancel|stop|abort) ${IT} (now|), cancelled, canceled`],
   [order({ type: "done" }), `mark ${IT} (as|) (done|complete), close ${IT}`],
   [answer({ type: "done" }), "done"],
   [order({ type: "retry" }), `(retry|reopen|re-open|rerun) ${IT}`],
@@ -70,10 +71,11 @@ export const readPhrase = phraseReader<Clause>([
   ],
   [
     { kind: "praise" },
-    `(nice|great|good|excellent|awesome|amazing) (work|job), nice (one|), great, excellent, awesome, amazing,
+    `(nice|great|good|excellent|awesome|amazing) (work|job) (all|team|everyone|), nice (one|), great, excellent, awesome, amazing,
      perfect, brilliant, cool, well done, love it, looks great, 🎉, :tada:, 👏, :clap:, 🙌, :raised_hands:,
      ❤, :heart:, 🔥, :fire:, 🚀, :rocket:, 💯, :100:`,
   ],
-  [{ kind: "please" }, "please, pls, plz"],
+  // "go ahead and make it p1" asks for the priority alone.
+  [{ kind: "please" }, "please, pls, plz, go ahead and"],
   [{ kind: "and" }, "and, &"],
 ]);
