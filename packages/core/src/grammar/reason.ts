@@ -36,16 +36,20 @@ export function parseReasonedRejection(
     const isDeclared = because || (gap.includes(":") && opening.some(({ explicit }) => explicit));
     const opensWithCommand = firstOther >= 0;
     if (!/[\p{L}\p{N}]/u.test(reason.replace(/:[\w+-]+:?/g, ""))) return null;
-    if (!isDeclared && (opensWithCommand || isDoubtful(reason, context))) return null;
+    const said = tokenise(reason);
+    if (opensWithLabel(said) || (!isDeclared && (opensWithCommand || isDoubtful(said, context)))) return null;
     const intent = combine(opening, tokens);
     return intent?.type === "move" ? { ...intent, commands: [{ type: "reject", reason }] } : intent;
   }
   return null;
 }
 
-/** "no, Bob" and "no, T-12" correct a choice. */
-function isDoubtful(reason: string, { agents }: GrammarContext): boolean {
-  if (hasSecondThoughts(reason)) return true;
-  const said = tokenise(reason);
-  return readKnownName(said, 0, agents) !== null || said.tokens.every(({ task }) => task !== null);
+/** "no, Bob" corrects a choice. */
+function isDoubtful(reason: Utterance, { agents }: GrammarContext): boolean {
+  return hasSecondThoughts(reason.text) || readKnownName(reason, 0, agents) !== null;
+}
+
+/** "reject: T-12, too slow" is probably about T-12, and must not reject the thread's own task. */
+function opensWithLabel({ tokens: [first, second] }: Utterance): boolean {
+  return Boolean(first?.task) && (second?.afterBreak ?? true);
 }

@@ -55,7 +55,7 @@ test.each(
     no, perfect | no, p1 | no, done | no, no problem | no, not at all | no, don't cancel | no, I meant yes
     no, why? | no? | no, unless it is free | no, leave it running | 👎 just kidding | no 🙄 | no :joy: | no :D | no 👍
     no idea | no rush | no cancel | no cause for concern | no-one asked | no because | not sure | ~no~ | > no
-    don't reject | reject the second one | reject if it costs more`),
+    reject: T-12 | no, T-12, too slow | don't reject | reject the second one | reject if it costs more`),
 )("%j is prose", (text) => {
   expect(parse(text)).toEqual({ type: "prose" });
 });
