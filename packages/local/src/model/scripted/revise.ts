@@ -9,6 +9,7 @@ const REMOVAL = /^(?:remove|drop|delete|cut|leave out|get rid of) (?:the )?(.+)/
 const REPLACEMENT = /^(?:replace|change|rename|swap) ["“]?(.+?)["”]? (?:with|to|for) ["“]?(.+?)["”]?$/i;
 const TITLE = /^(?:#.*|\*\*.*\*\*)$/;
 const ASIDE = /^(?:\*\*(?:Next|Decision that applies):|This picks up from)/;
+const PART_OF_A_WORD = /,? \S*…$/;
 const CHANGES = "Changes you asked for";
 const SHORTER_SHARE = 0.55;
 const SHORTEST = 40;
@@ -43,7 +44,7 @@ export function shorter(result: string): string {
   );
 
   let room = Math.floor(result.length * SHORTER_SHARE) - (title?.length ?? 0);
-  const kept = [shorten(lead, Math.max(SHORTEST, room))];
+  const kept = [shorten(lead, Math.max(SHORTEST, room)).replace(PART_OF_A_WORD, "…")];
   room -= lead.length;
   for (const point of rest) {
     room -= `\n- ${point}`.length;
