@@ -4,6 +4,7 @@ import type { StoredMessage } from "./stored-message.ts";
 export class Channel {
   isMember: boolean;
   readonly #messages = new Map<string, StoredMessage>();
+  readonly #order: string[] = [];
   readonly #topLevel: string[] = [];
   readonly #replies = new Map<string, string[]>();
 
@@ -17,6 +18,10 @@ export class Channel {
 
   all(): StoredMessage[] {
     return [...this.#messages.values()];
+  }
+
+  latest(count: number): StoredMessage[] {
+    return this.read(this.#order.slice(-count));
   }
 
   /** The timestamps of a thread's replies, or without a thread of the top-level messages, oldest first. */
@@ -34,22 +39,21 @@ export class Channel {
   }
 
   put(message: StoredMessage): void {
-    if (!this.#messages.has(message.ts)) this.#listFor(message).push(message.ts);
+    if (!this.get(message.ts)) for (const list of this.#listsOf(message)) list.push(message.ts);
     this.#messages.set(message.ts, message);
   }
 
   remove(ts: string): void {
     const message = this.get(ts);
     if (!message) return;
-    const list = this.#listFor(message);
-    list.splice(list.lastIndexOf(ts), 1);
+    for (const list of this.#listsOf(message)) list.splice(list.lastIndexOf(ts), 1);
     this.#messages.delete(ts);
   }
 
-  #listFor({ thread_ts }: StoredMessage): string[] {
-    if (!thread_ts) return this.#topLevel;
+  #listsOf({ thread_ts }: StoredMessage): string[][] {
+    if (!thread_ts) return [this.#order, this.#topLevel];
     const replies = this.#replies.get(thread_ts) ?? [];
     this.#replies.set(thread_ts, replies);
-    return replies;
+    return [this.#order, replies];
   }
 }

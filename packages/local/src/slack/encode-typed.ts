@@ -14,7 +14,7 @@ const SPECIAL = new RegExp(
   "gi",
 );
 const EMOJI = /\p{RGI_Emoji}/gv;
-const SKIN_TONES = ["🏻", "🏼", "🏽", "🏾", "🏿"];
+export const SKIN_TONES = ["🏻", "🏼", "🏽", "🏾", "🏿"];
 
 const MENTIONS = new Map([
   [`@${APP.name}`, `<@${APP.user}>`],

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { listen } from "../listen.ts";
+import { officeApp } from "../office/index.ts";
 import { APP, CHANNEL_IDS, type ChannelName } from "./directory.ts";
 import { Courier, type Route } from "./events/courier.ts";
 import { Events } from "./events/events.ts";
@@ -47,7 +48,8 @@ export async function startSlackStandIn(options: SlackStandInOptions): Promise<S
   const person = personIn(workspace, events, orchestrator);
   const { app: api, calls, failNext } = webApi({ workspace, events, sockets, orchestrator }, options);
 
-  const app = new Hono().route("/api", api);
+  const office = officeApp({ workspace, events, person, orchestrator, banner: options.banner });
+  const app = new Hono().route("/api", api).route("/", office);
   const { url, server, close } = await listen(app, options.port).catch((error) => {
     workspace.close();
     throw error;

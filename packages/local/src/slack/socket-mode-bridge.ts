@@ -1,8 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import { errorMessage } from "@agent-os/core";
-import { type Logger, LogLevel, SocketModeClient } from "@slack/socket-mode";
+import { SocketModeClient } from "@slack/socket-mode";
 import { z } from "zod";
 import { ENVELOPE_TYPES, postSigned } from "./events/post-signed.ts";
+import { SILENT } from "./silent-logger.ts";
 
 const CONNECT_DEADLINE_MS = 10_000;
 const FIRST_WAIT_MS = 250;
@@ -25,18 +26,12 @@ const Received = z.object({
 });
 const Refused = z.object({ data: z.object({ error: z.string() }) });
 
-const ignore = (): void => {};
-/** Every failure reaches `onError`, so the SDK need not print it as well. */
-const SILENT: Logger = {
-  ...{ debug: ignore, info: ignore, warn: ignore, error: ignore, setLevel: ignore, setName: ignore },
-  getLevel: () => LogLevel.ERROR,
-};
-
 /** Lets a real workspace reach a laptop: what comes down Slack's socket goes to the router as signed HTTP. */
 export async function startSocketModeBridge(options: BridgeOptions): Promise<{ close(): Promise<void> }> {
   const { appToken, apiUrl: slackApiUrl, onError } = options;
   const client = new SocketModeClient({
     appToken,
+    // Every failure reaches `onError`, so the SDK need not print it as well.
     logger: SILENT,
     // The SDK's own reconnection ends in an unhandled rejection if the laptop is offline for long.
     autoReconnectEnabled: false,

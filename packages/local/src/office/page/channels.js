@@ -1,0 +1,21 @@
+export const PURPOSES = {
+  planning: "Proposals, waiting for your word",
+  engineering: "Work that is being built",
+  ops: "Decisions and broadcasts",
+  firehose: "Every event, in batches",
+  "humans-only": "No agent can read this",
+  dm: "Ask, and it picks the agent",
+};
+
+export const WHEN_EMPTY = {
+  planning: "When an agent has an idea, it proposes it here and waits for you.",
+  engineering: "Give an agent a job, such as “Kai: sketch a pricing page”, and follow it in its thread.",
+  ops: "Commit a file to decisions/ and it is announced here.",
+  firehose: "Everything that happens in the company will be listed here.",
+  "humans-only": "The app is not in this channel, so nothing said here reaches it. If invited, it leaves.",
+  dm: "Say what you need in your own words. The router makes it a task for the right agent.",
+};
+
+export function titleOf(channel) {
+  return channel === "dm" ? "@router" : `#${channel}`;
+}

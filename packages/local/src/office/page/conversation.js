@@ -1,0 +1,49 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { WHEN_EMPTY } from "./channels.js";
+import { html } from "./html.js";
+import { Icon } from "./icon.js";
+import { Message } from "./message.js";
+import { pathTo } from "./place.js";
+
+const NEAR_THE_END_PX = 80;
+
+export function Conversation({ view, channelId, act, onEdit, onEarlier }) {
+  const { channel, thread, messages, hasEarlier } = view;
+  const scroller = useFollowing(messages.at(-1));
+  const drawn = messages.map((message) => {
+    const threadPath = thread ? undefined : pathTo(channelId, message.ts);
+    return html`<${Message} key=${message.ts} ...${{ message, channel, threadPath, act, onEdit }} />`;
+  });
+  return html`
+    <main ref=${scroller} role="log" aria-label="Messages">
+      ${thread && drawn[0]}
+      ${thread && html`<p class="divider">${drawn.length > 1 ? "Replies" : "No replies yet"}</p>`}
+      ${hasEarlier && html`<button class="earlier" onClick=${onEarlier}>Show earlier messages</button>`}
+      ${thread ? drawn.slice(1) : drawn}
+      ${drawn.length === 0 && html`<div class="empty"><${Icon} name=${channel} /><p>${WHEN_EMPTY[channel]}</p></div>`}
+    </main>`;
+}
+
+/** Keeps the newest message in sight, from its first line, unless the reader has scrolled up. */
+function useFollowing(newest) {
+  const scroller = useRef(null);
+  const shown = useRef({ ts: undefined, top: 0 });
+  // Measured before the page changes, which may itself move things.
+  const before = scroller.current;
+  const isFollowing =
+    !before || before.scrollTop >= Math.min(shown.current.top, endOf(before)) - NEAR_THE_END_PX;
+  const wasAtEnd = !before || before.scrollTop >= endOf(before) - 1;
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    const isNew = newest?.ts !== shown.current.ts;
+    const top = element.querySelector("article:last-of-type")?.offsetTop ?? 0;
+    if (isNew && (isFollowing || newest?.author.kind === "you")) element.scrollTop = top;
+    else if (wasAtEnd) element.scrollTop = Math.max(element.scrollTop, top);
+    shown.current = { ts: newest?.ts, top };
+  });
+  return scroller;
+}
+
+function endOf({ scrollHeight, clientHeight }) {
+  return scrollHeight - clientHeight;
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import type { Channel } from "../slack/channel.ts";
+import { CHANNEL_IDS, CHANNEL_NAMES, type ChannelName, channelWithId } from "../slack/directory.ts";
+import type { StoredMessage } from "../slack/stored-message.ts";
+import type { Workspace } from "../slack/workspace.ts";
+import { type MessageView, viewOf } from "./message-view.ts";
+import { FOR_A_PROPOSAL, inChannel, inThread, isProposal, type Suggestions } from "./suggestions.ts";
+import type { Undelivered } from "./undelivered.ts";
+
+/** Unread messages are looked for among this many of a channel's latest. */
+const RECENT_MESSAGES = 100;
+
+/** Where the page is looking. */
+export const Place = z.object({
+  channel: z.string().transform((id) => channelWithId(id) ?? "planning"),
+  thread: z.string().optional(),
+  limit: z.coerce.number().int().positive(),
+});
+type Place = z.infer<typeof Place>;
+
+export interface Office {
+  workspace: Workspace;
+  undelivered: Undelivered;
+  orchestrator: string;
+  bannerHtml: string;
+}
+
+/** Everything on the screen. */
+export interface View {
+  bannerHtml: string;
+  channels: {
+    name: ChannelName;
+    id: string;
+    isMember: boolean;
+    incoming: { ts: string; thread?: string }[];
+  }[];
+  channel: ChannelName;
+  thread: string | undefined;
+  messages: Shown[];
+  hasEarlier: boolean;
+  suggestions: Suggestions;
+}
+
+interface Shown extends MessageView {
+  problem: string | undefined;
+  replies?: { count: number; latest: Pick<MessageView, "ts" | "author" | "preview"> };
+  /** A reply to offer under the message, for its thread. */
+  suggestion?: string;
+}
+
+/** A stored message is replaced and never changed, so each is rendered once. */
+const rendered = new WeakMap<StoredMessage, MessageView>();
+
+export function viewAt({ workspace, undelivered, orchestrator, bannerHtml }: Office, place: Place): View {
+  const channel = workspace.channels[place.channel];
+  const thread = place.thread && channel.rootOf(place.thread)?.ts;
+  const timeline = channel.timeline(thread);
+
+  function show(message: StoredMessage): Shown {
+    const view = rendered.get(message) ?? viewOf(message, orchestrator);
+    rendered.set(message, view);
+    return { ...view, problem: undelivered.noteOn(place.channel, message.ts) };
+  }
+  function showInChannel(message: StoredMessage): Shown {
+    const shown = show(message);
+    const replies = channel.timeline(message.ts);
+    for (const { ts, author, preview } of channel.read(replies.slice(-1)).map(show)) {
+      shown.replies = { count: replies.length, latest: { ts, author, preview } };
+    }
+    return isProposal(shown) ? { ...shown, suggestion: FOR_A_PROPOSAL.lead } : shown;
+  }
+
+  const latest = timeline.slice(-place.limit);
+  const messages = thread
+    ? channel.read([thread, ...latest]).map(show)
+    : channel.read(latest).map(showInChannel);
+  return {
+    bannerHtml,
+    channels: CHANNEL_NAMES.map((name) => ({
+      name,
+      id: CHANNEL_IDS[name],
+      isMember: workspace.channels[name].isMember,
+      incoming: incoming(workspace.channels[name], orchestrator),
+    })),
+    channel: place.channel,
+    thread,
+    messages,
+    hasEarlier: timeline.length > latest.length,
+    suggestions: thread && channel.isMember ? inThread(messages) : inChannel(place.channel),
+  };
+}
+
+function incoming(channel: Channel, orchestrator: string): View["channels"][number]["incoming"] {
+  return channel
+    .latest(RECENT_MESSAGES)
+    .filter(({ user }) => user !== orchestrator)
+    .map(({ ts, thread_ts }) => ({ ts, thread: thread_ts }));
+}
