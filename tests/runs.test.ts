@@ -40,7 +40,8 @@ beforeAll(async () => {
   const org = await readFile(join(company.dir, "ORG.md"), "utf8");
   const agents = capped.map((agent) => `### ${agent}\n- **Model:** sonnet\n\n`).join("");
   await company.commit({ "ORG.md": org.replace(/^### /m, `${agents}### `) });
-  await expect.poll(() => company.command("who")).toContain("Mute");
+  await company.tick();
+  await company.settle();
 });
 
 describe("stop reasons", () => {
@@ -101,6 +102,16 @@ describe("tools", () => {
       /Dark mode too\?[\s\S]*<handoff>\nLayout is settled[\s\S]*<input from="orchestrator">\nno/,
     );
   });
+
+  test.each(["yesterday", "3/4", "perfect", "tomorrow", "yes, p1"])(
+    "“%s” after a question reaches the agent",
+    async (text) => {
+      const task = await run("kai", use("ask_human", { question: "Well?" }), finish("Noted"));
+      await company.reply(task, text);
+      await company.untilStatus(task, "done");
+      expect(lastTurn(task)).toContain(`<input from="orchestrator">\n${text}`);
+    },
+  );
 
   test("a hand-off moves the task and its note to the colleague", async () => {
     const task = await run("kai", use("hand_off", { to: "Bob", note: "Spec is ready" }), finish("Built"));

@@ -72,7 +72,7 @@ test("a reply to a card whose post was never confirmed finds its task", async ()
     assignee: "kai",
   });
   const cards = () =>
-    company.slack.messages("planning").filter(({ text }) => text.includes("Unconfirmed card"));
+    company.slack.messages("planning").filter(({ text }) => text.startsWith(`${task.id} · `));
   await expect.poll(cards).toHaveLength(1);
   await company.slack.say({ channel: "planning", thread: cards()[0].ts, text: "yes" });
   await company.untilStatus(task, "done");

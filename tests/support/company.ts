@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { git, initCompany, startStack } from "@agent-os/local";
 import { advanceClock } from "@agent-os/plane/owner";
 import pg from "pg";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 
 /** A Postgres server to test on in place of the embedded one. `.ci/run` sets it. */
 export const SERVER_URL = process.env.TEST_DATABASE_URL;
@@ -85,9 +85,8 @@ export async function startCompany({ folder: given, settings, ...options } = {})
     },
     /** Waits until every job has been worked, those that are parked aside. */
     async settle() {
-      await expect
-        .poll(() => company.sql("select work, last_error from agent_os.jobs where not parked"))
-        .toEqual([]);
+      const waiting = () => company.sql("select work, last_error from agent_os.jobs where not parked");
+      await vi.waitFor(async () => expect(await waiting()).toEqual([]), { timeout: 20_000, interval: 25 });
     },
     /** A task, once its card is in Slack. */
     async createTask(fields) {

@@ -93,7 +93,7 @@ function workingTier({ task, unread, memory, now, agents }: OpeningState): strin
   const handoff = memory.episodic.history.find(({ text }) => text?.handoff)?.text?.handoff;
   const requester = speaker({ actor: task.createdBy }, agents);
   return section("working_memory", [
-    `It is ${formatTime(now, memory.timeZone)} ${now.getUTCFullYear()}.`,
+    `It is ${formatTime(now, memory.timeZone)}.`,
     tag("task", task.body, { id: taskLabel(task.id), title: task.title, from: requester }),
     handoff ? tag("handoff", handoff) : "",
     inputFrom(unread),

@@ -47,7 +47,7 @@ export function anthropicModel(apiKey: string, baseURL: string | undefined): Mod
         usage: partial ? usageSoFar(partial) : NO_USAGE,
         servedBy: partial?.model ?? null,
         elapsedMs: partial || deadline.signal.aborted ? Date.now() - startedAt : 0,
-        setback: setbackFor(error),
+        setback: setbackFor(error, partial !== undefined),
       };
     } finally {
       clearTimeout(timer);
@@ -87,10 +87,13 @@ function storableContent(content: Anthropic.ContentBlock[]): Anthropic.ContentBl
   });
 }
 
-function setbackFor(error: unknown): Error {
-  if (error instanceof Anthropic.APIConnectionError) return new Outage("The model's API cannot be reached.");
-  if (!(error instanceof Anthropic.APIError))
-    return new Error(`The model's reply broke off: ${errorMessage(error)}.`);
+function setbackFor(error: unknown, hadBegun: boolean): Error {
+  const isUnreachable = error instanceof Anthropic.APIConnectionError;
+  if (isUnreachable && !hadBegun) return new Outage("The model's API cannot be reached.");
+  // A reply that breaks off is paid for, so it uses up an attempt.
+  if (isUnreachable || !(error instanceof Anthropic.APIError)) {
+    return new Error(`The model's reply broke off: ${errorMessage(error)}`);
+  }
 
   const { status = 0, headers } = error;
   const body = error.error as { error?: { type?: string; message?: string } } | undefined;

@@ -48,6 +48,7 @@ export function formatTime(time: Date, timeZone: string): string {
     weekday: "short",
     day: "numeric",
     month: "short",
+    year: "numeric",
     hour: "2-digit",
     minute: "2-digit",
     timeZoneName: "short",

@@ -12,7 +12,10 @@ export interface Listening {
 }
 
 /** Serves an app to this machine alone. */
-export async function listen(app: { fetch: Parameters<typeof getRequestListener>[0] }, port = 0): Promise<Listening> {
+export async function listen(
+  app: { fetch: Parameters<typeof getRequestListener>[0] },
+  port = 0,
+): Promise<Listening> {
   const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => {
     if (isLocal(request)) return void handle(request, response);

@@ -11,6 +11,7 @@ import { changeTask } from "./transact.ts";
 const ChatState = z.object({
   workspace: Workspace.nullable(),
   timeZone: z.string(),
+  isCompanyLoaded: z.boolean(),
   agents: z.array(Colleague.extend({ icon: Agent.shape.icon })),
   task: Task.nullable(),
 });
@@ -20,7 +21,8 @@ export type ChatState = z.infer<typeof ChatState>;
 export function readChatState(session: Session, task: number | null): Promise<ChatState> {
   const agents = sql`select json_build_object('id', id, 'name', name, 'role', role, 'icon', icon) from agent_os.agents`;
   const statement = sql`
-    select workspace, time_zone as "timeZone", ${list(agents)} as agents, ${taskById(task)} as task
+    select workspace, time_zone as "timeZone", head is not null as "isCompanyLoaded",
+      ${list(agents)} as agents, ${taskById(task)} as task
     from agent_os.company`;
   return queryRow(session, ChatState, statement);
 }

@@ -32,6 +32,8 @@ export interface Write {
   statement: SQLWrapper;
   /** Roll everything back, for this reason, unless the statement returns a row. */
   orRefuse?: Refusal;
+  /** Queues to which it gives work. */
+  wakes?: string[];
 }
 
 const REQUIREMENT_FAILED = "AOS01";
@@ -66,7 +68,8 @@ export async function commit(
     .execute<{ resumed: string[] | null }>(sql`with ${sql.join(steps, sql`, `)} select ${columns}`)
     .catch(rethrowCause)
     .catch(rethrowRefusal);
-  return [...new Set([...newJobs.map(({ queue }) => queue), ...(rows[0]?.resumed ?? [])])];
+  const woken = [...newJobs.map(({ queue }) => queue), ...alongside.flatMap(({ wakes = [] }) => wakes)];
+  return [...new Set([...woken, ...(rows[0]?.resumed ?? [])])];
 }
 
 function rethrowRefusal(error: Error & { code?: string; constraint?: string }): never {

@@ -3,6 +3,7 @@ import {
   type Channel,
   Hopeless,
   type Post,
+  Postponed,
   type Task,
   type Thread,
   taskCard,
@@ -18,6 +19,8 @@ interface Errand extends Job, ChatState {
   slack: SlackClient;
   workspace: Workspace;
 }
+
+const FIRST_SYNC_MS = 30_000;
 
 interface Address {
   channel: string;
@@ -47,6 +50,9 @@ export async function redrawCard(job: Job, slack: SlackClient, work: WorkOf<"car
 
 async function prepare(job: Job, slack: SlackClient, task: number | null): Promise<Errand> {
   const { workspace, ...state } = await readChatState(job.database.session, task);
+  if (!state.isCompanyLoaded && job.lease.ageMs < FIRST_SYNC_MS) {
+    throw new Postponed("Agents' names and icons come with the first sync.", 100);
+  }
   if (workspace?.credential === credentialOf(slack)) return { ...job, ...state, workspace, slack };
   return { ...job, ...state, workspace: await connectWorkspace(job, slack), slack };
 }

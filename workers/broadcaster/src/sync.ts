@@ -1,8 +1,12 @@
 import { isCompanyFile, MAX_FILE_BYTES, oversizeProblem, type Problem, readCompany } from "@agent-os/company";
 import { type MirroredFile, readHealth, readMirror, writeMirror } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
+import pMap from "p-map";
 import { announceSync } from "./announce.ts";
 import type { CompanyRepo, TreeEntry } from "./github.ts";
+
+/** As many as a Worker may have open. */
+const CONNECTIONS = 6;
 
 /** Brings the mirror up to the branch's head. A file with an error keeps its last good version. */
 export async function syncCompany({ database, lease }: Job, repo: CompanyRepo): Promise<void> {
@@ -12,9 +16,9 @@ export async function syncCompany({ database, lease }: Job, repo: CompanyRepo): 
   const before = await readMirror(database.session);
   const known = new Map(before.files.map((file) => [file.path, file]));
   const entries = (await repo.files(head)).filter(({ path }) => isCompanyFile(path));
-  const fetched = await Promise.all(
-    entries.map((entry) => fetchIfChanged(repo, entry, known.get(entry.path))),
-  );
+  const fetched = await pMap(entries, (entry) => fetchIfChanged(repo, entry, known.get(entry.path)), {
+    concurrency: CONNECTIONS,
+  });
 
   const isChanged = ({ path }: Problem): boolean =>
     fetched.find((file) => file.path === path)?.sha !== known.get(path)?.sha || before.head === null;

@@ -35,7 +35,7 @@ export type Intent =
   | { type: "who"; agent: string | null }
   | { type: "status" | "help" | "confirm" | "thanks" }
   /** A command that cannot be acted on as it stands. `question` is Markdown for the orchestrator. */
-  | { type: "unclear"; question: string }
+  | { type: "unclear"; question: string; conversational?: true }
   /** Words that the grammar does not wholly account for. */
   | { type: "prose" };
 

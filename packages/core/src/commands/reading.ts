@@ -51,6 +51,7 @@ export async function respondToReading(exchange: Exchange, reading: Reading): Pr
   }
 
   const commands = isOutdated(task, message.saidAt) ? [] : commandsFor(reading, agent, exchange);
+  if ("question" in commands) return { reply: commands.question };
   if (commands.length === 0) return told(exchange, task, message.text);
   if (!commands.some(startsWork)) return moved(exchange, task, commands);
   // The words may hold conditions, so they are in the task's history whether or not it is confirmed.
@@ -66,7 +67,7 @@ function commandsFor(
   reading: Reading,
   agent: string | null,
   { message, situation }: Exchange,
-): TaskCommand[] {
+): TaskCommand[] | { question: string } {
   const routing: TaskCommand[] = agent ? [{ type: "route", agent }] : [];
   switch (reading.command) {
     case "approve":
@@ -78,6 +79,7 @@ function commandsFor(
     case "defer": {
       // The model only picks out the words; the grammar does the date arithmetic.
       const intent = parseIntent(`defer ${reading.when ?? ""}`, { ...situation, inTaskThread: true });
+      if (intent.type === "unclear") return intent;
       return intent.type === "move" ? intent.commands.filter(({ type }) => type === "defer") : [];
     }
     case "priority": {

@@ -28,6 +28,7 @@ export async function respond(exchange: Exchange): Promise<Response> {
     return { reply: "" };
   }
   if (message.form === "reaction" && !awaitsVerdict(task)) return { reply: "" };
+  if (task && isForAgent(task, intent)) return told(exchange, task, message.text);
 
   switch (intent.type) {
     case "move":
@@ -81,8 +82,14 @@ async function move(exchange: Exchange, intent: IntentOf<"move">): Promise<Respo
   }
   const { task } = situation;
   if (task) {
-    const isAnswer = intent.conversational && answersAgent(task, intent.commands);
-    return isAnswer ? told(exchange, task, message.text) : moved(exchange, task, intent.commands);
+    // In "yes, p1" after a question, the yes is the answer.
+    const rest = intent.commands.filter(({ type }) => type !== "approve");
+    const isAnswerToo =
+      awaitsAnswer(task) && rest.length === 1 && intent.commands.length === 2 && rest[0]?.type === "priority";
+    if (!isAnswerToo) return moved(exchange, task, intent.commands);
+    const { reply } = moved(exchange, task, rest);
+    const answer = told(exchange, task, message.text);
+    return { ...answer, reply: `${reply} ${answer.reply}` };
   }
   if (!isForUs(exchange)) return { reply: "" };
   if (intent.commands.every(({ type }) => type === "retry")) {
@@ -96,9 +103,15 @@ async function move(exchange: Exchange, intent: IntentOf<"move">): Promise<Respo
 }
 
 /** After a question, "yes" or "tomorrow" is the answer. During work, "no, use blue" steers and does not reject. */
-function answersAgent(task: Task, commands: TaskCommand[]): boolean {
-  if (!takesInput(task)) return false;
-  return task.status === "waiting" || commands.some(({ type }) => type === "reject");
+function isForAgent(task: Task, intent: Intent): boolean {
+  if (intent.type === "thanks") return awaitsAnswer(task);
+  if (!("conversational" in intent) || !intent.conversational) return false;
+  const isNo = intent.type === "move" && intent.commands.some(({ type }) => type === "reject");
+  return awaitsAnswer(task) || (isNo && takesInput(task));
+}
+
+function awaitsAnswer(task: Task): boolean {
+  return task.status === "waiting" && takesInput(task);
 }
 
 async function tell(exchange: Exchange, { agent, text }: IntentOf<"tell">): Promise<Response> {

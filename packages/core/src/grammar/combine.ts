@@ -23,10 +23,10 @@ export function combine(clauses: Clause[], tokens: readonly Token[]): Intent | n
   if (!agree(orders, clauses)) return null;
 
   const question = orders.find((order) => order.question)?.question;
-  if (question) return { type: "unclear", question };
-  const commands = distinct(orders.filter((order) => !isLeadIn(order, orders)));
   const [task = null] = tasks;
   const conversational = task === null && !orders.some(({ explicit }) => explicit);
+  if (question) return { type: "unclear", question, ...(conversational && { conversational }) };
+  const commands = distinct(orders.filter((order) => !isLeadIn(order, orders)));
   return commands && { type: "move", commands, task, conversational };
 }
 

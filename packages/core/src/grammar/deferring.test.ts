@@ -50,15 +50,15 @@ describe("at 15:00 on Wednesday 6 January 2027", () => {
   });
 
   test.each([
-    ["yesterday", "Tue 5 Jan, 09:00 UTC has passed. Give a later time, as in `tomorrow 9am`."],
-    ["defer until Jan 5", "Tue 5 Jan, 09:00 UTC has passed. Give a later time, as in `tomorrow 9am`."],
-    ["yes today 8am", "Wed 6 Jan, 08:00 UTC has passed. Give a later time, as in `tomorrow 9am`."],
+    ["yesterday", "Tue, 5 Jan 2027, 09:00 UTC has passed. Give a later time, as in `tomorrow 9am`."],
+    ["defer until Jan 5", "Tue, 5 Jan 2027, 09:00 UTC has passed. Give a later time, as in `tomorrow 9am`."],
+    ["yes today 8am", "Wed, 6 Jan 2027, 08:00 UTC has passed. Give a later time, as in `tomorrow 9am`."],
     ["defer until 3/4", "“3/4” could be day first or month first. Name the month, as in `4 March`."],
     ["03.04.2027 9am", "“03.04.2027” could be day first or month first. Name the month, as in `4 March`."],
     ["tomorrow at 3", "“tomorrow at 3” could be morning or evening. Say it again with am or pm."],
     ["later today", "When today? Give a time, as in `4pm` or `in 2 hours`."],
   ])("%j gets a question", (text, question) => {
-    expect(parse(text)).toEqual({ type: "unclear", question });
+    expect(parse(text)).toMatchObject({ type: "unclear", question });
   });
 
   test.each(

@@ -59,7 +59,7 @@ describe("a name that picks out no single agent", () => {
     ["pause kia", "kia", "Kai"],
     ["who is Kia?", "Kia", "Kai"],
   ])("%j suggests the nearest", (text, typed, nearest) => {
-    expect(parse(text)).toEqual(unknown(typed, nearest));
+    expect(parse(text)).toMatchObject(unknown(typed, nearest));
   });
 
   test("a word before a colon is a heading in a thread and a name elsewhere", () => {
@@ -71,7 +71,7 @@ describe("a name that picks out no single agent", () => {
   test.each(phrases("Sam: do X | route to Sam | yes, Sam | pause Sam | who Sam"))("%j lists both", (text) => {
     const question =
       "“Sam” could be **Sam Lee** (sam-lee) or **Sam Ortiz** (sam-ortiz). Say it again with the name in brackets.";
-    expect(parse(text)).toEqual({ type: "unclear", question });
+    expect(parse(text)).toMatchObject({ type: "unclear", question });
   });
 
   test("an id settles it between namesakes", () => {

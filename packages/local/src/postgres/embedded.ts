@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { cp } from "node:fs/promises";
 import { type AddressInfo, createServer, type Socket } from "node:net";
+import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
+import { CACHE, makeOnce } from "../cache.ts";
 import { LOOPBACK } from "../listen.ts";
 import { authentication, fatal, frontendMessages, READY } from "./wire.ts";
 
@@ -94,13 +95,13 @@ export async function startEmbeddedPostgres(folder: string, password: string): P
   };
 }
 
-/** A new database is made beside its place and moved in whole, so a first start can be interrupted. */
+/** Creating a database takes seconds, so an empty one is made once and copied. */
 async function open(folder: string): Promise<PGlite> {
-  if (!existsSync(folder)) {
-    const draft = `${folder}.new`;
-    await rm(draft, { recursive: true, force: true });
-    await (await PGlite.create(draft)).close();
-    await rename(draft, folder);
-  }
+  await makeOnce(folder, async (draft) => {
+    const empty = await makeOnce(join(CACHE, "empty-database"), async (path) =>
+      (await PGlite.create(path)).close(),
+    );
+    await cp(empty, draft, { recursive: true });
+  });
   return PGlite.create(folder);
 }

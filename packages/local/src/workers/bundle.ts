@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, globSync, readFileSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { globSync, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
+import { CACHE, makeOnce } from "../cache.ts";
 import { PRODUCT_ROOT } from "../paths.ts";
 
 /** The router is first, which makes it the one that the port reaches. */
@@ -32,21 +33,15 @@ export interface Bundle {
 }
 
 const CONFIG = join(PRODUCT_ROOT, "wrangler.toml");
-const CACHE = join(PRODUCT_ROOT, "node_modules/.cache/agent-os");
 const SOURCES = ["wrangler.toml", "package-lock.json", "{workers,packages}/*/src/**/*.ts"];
 const NOT_IN_WORKERS = ["packages/{local,cli}/**", "**/*.test.ts"];
 
 /** The Workers exactly as `wrangler deploy` would upload them, built again only when their sources change. */
 export async function bundleWorkers(onBuild?: () => void): Promise<Bundle[]> {
-  const folder = join(CACHE, hashOfSources());
-  if (!existsSync(folder)) {
+  const folder = await makeOnce(join(CACHE, hashOfSources()), (draft) => {
     onBuild?.();
-    await mkdir(CACHE, { recursive: true });
-    const draft = await mkdtemp(`${folder}-`);
-    await Promise.all(WORKERS.map((worker) => build(worker, draft)));
-    // Another process may have built the same sources in the meantime.
-    await rename(draft, folder).catch(() => rm(draft, { recursive: true }));
-  }
+    return Promise.all(WORKERS.map((worker) => build(worker, draft)));
+  });
   return WORKERS.map((worker) => ({
     worker,
     config: Config.parse(JSON.parse(readFileSync(join(folder, worker, "config.json"), "utf8"))),
