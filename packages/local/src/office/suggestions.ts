@@ -1,32 +1,41 @@
 import type { ChannelName } from "../slack/directory.ts";
 import type { MessageView } from "./message-view.ts";
 
-/** Things to say with one tap. `lead` is the obvious next step, if there is one. */
+/** Things to say with one tap. */
 export interface Suggestions {
-  lead?: string;
+  /** The obvious next step, and the thread to say it in. */
+  lead?: { hint: string; text: string; thread: string } | undefined;
   others: string[];
 }
 
-export function inChannel(channel: ChannelName): Suggestions {
+const ANYWHERE = ["status", "help"];
+const FOLLOW_UP = "make it shorter";
+
+export function inChannel(channel: ChannelName, messages: MessageView[]): Suggestions {
   if (channel === "humans-only") return { others: [] };
+  if (channel === "firehose") return { others: ANYWHERE };
+  const proposal = messages.findLast(isProposal);
   const request = channel === "dm" ? "Draft a launch announcement" : "Kai: sketch a pricing page";
-  return { others: ["status", "help", "who", ...(channel === "firehose" ? [] : [request])] };
+  return { lead: proposal && approval(proposal, proposal.ts), others: [...ANYWHERE, "who", request] };
 }
 
-export function isProposal({ buttons }: MessageView): boolean {
+/** The office knows a task only as Slack does: by the buttons and the status line on its card. */
+export function inThread(thread: string, messages: MessageView[]): Suggestions {
+  const card = messages.find(({ footer }) => footer !== "");
+  if (card && isProposal(card)) return { lead: approval(card, thread), others: ["later", "no, too costly"] };
+  const newest = messages.at(-1);
+  const hasResult = card && /\bdone\b/i.test(card.footer) && newest?.author.kind === "agent";
+  if (!hasResult || messages.some(({ typed }) => typed === FOLLOW_UP)) return { others: ANYWHERE };
+  return {
+    lead: { hint: `Ask ${newest.author.name} for a change`, text: FOLLOW_UP, thread },
+    others: ANYWHERE,
+  };
+}
+
+function isProposal({ buttons }: MessageView): boolean {
   return buttons.some(({ label }) => label === "Yes");
 }
 
-export const FOR_A_PROPOSAL = { lead: "yes, route to Kai", others: ["tomorrow 9am", "no, too costly"] };
-const FOLLOW_UP = "make it shorter";
-
-/** The office knows a task only as Slack does: by the buttons and the status line on its card. */
-export function inThread(messages: MessageView[]): Suggestions {
-  const others = ["status", "help"];
-  const card = messages.findLast(({ footer }) => footer !== "");
-  if (card && isProposal(card)) return FOR_A_PROPOSAL;
-  if (!card || !/\bdone\b/i.test(card.footer)) return { others };
-  const isTried = messages.some(({ typed }) => typed === FOLLOW_UP);
-  const hasResult = messages.at(-1)?.author.kind === "agent";
-  return hasResult && !isTried ? { lead: FOLLOW_UP, others } : { others: ["Ben: review this", ...others] };
+function approval({ author }: MessageView, thread: string): Suggestions["lead"] {
+  return { hint: `Try replying to ${author.name}`, text: "yes, route to Kai", thread };
 }

@@ -4,7 +4,7 @@ import { CHANNEL_IDS, CHANNEL_NAMES, type ChannelName, channelWithId } from "../
 import type { StoredMessage } from "../slack/stored-message.ts";
 import type { Workspace } from "../slack/workspace.ts";
 import { type MessageView, viewOf } from "./message-view.ts";
-import { FOR_A_PROPOSAL, inChannel, inThread, isProposal, type Suggestions } from "./suggestions.ts";
+import { inChannel, inThread, type Suggestions } from "./suggestions.ts";
 import type { Undelivered } from "./undelivered.ts";
 
 /** Unread messages are looked for among this many of a channel's latest. */
@@ -44,8 +44,6 @@ export interface View {
 interface Shown extends MessageView {
   problem: string | undefined;
   replies?: { count: number; latest: Pick<MessageView, "ts" | "author" | "preview"> };
-  /** A reply to offer under the message, for its thread. */
-  suggestion?: string;
 }
 
 /** A stored message is replaced and never changed, so each is rendered once. */
@@ -67,7 +65,7 @@ export function viewAt({ workspace, undelivered, orchestrator, bannerHtml }: Off
     for (const { ts, author, preview } of channel.read(replies.slice(-1)).map(show)) {
       shown.replies = { count: replies.length, latest: { ts, author, preview } };
     }
-    return isProposal(shown) ? { ...shown, suggestion: FOR_A_PROPOSAL.lead } : shown;
+    return shown;
   }
 
   const latest = timeline.slice(-place.limit);
@@ -86,7 +84,7 @@ export function viewAt({ workspace, undelivered, orchestrator, bannerHtml }: Off
     thread,
     messages,
     hasEarlier: timeline.length > latest.length,
-    suggestions: thread && channel.isMember ? inThread(messages) : inChannel(place.channel),
+    suggestions: thread && channel.isMember ? inThread(thread, messages) : inChannel(place.channel, messages),
   };
 }
 

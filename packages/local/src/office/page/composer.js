@@ -2,12 +2,12 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { titleOf } from "./channels.js";
 import { html } from "./html.js";
 import { Icon } from "./icon.js";
+import { Suggestions } from "./suggestions.js";
 
 /** Writes a new message, or changes `editing` if there is one. */
 export function Composer({ view, editing, act, onDone }) {
-  const { channel, thread, suggestions } = view;
+  const { channel, thread } = view;
   const [text, setText] = useState(editing?.typed ?? "");
-  const [isBusy, setIsBusy] = useState(false);
   const field = useRef(null);
   useLayoutEffect(() => {
     if (editing) field.current.focus();
@@ -28,28 +28,14 @@ export function Composer({ view, editing, act, onDone }) {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
     if (event.key === "Escape") onDone();
   }
-  async function tap(request) {
-    setIsBusy(true);
-    await act(request);
-    setIsBusy(false);
-  }
-  const chip = (label, { isLead = false, request = { act: "say", thread, text: label } } = {}) => html`
-    <button key=${label} class=${isLead ? "chip lead" : "chip"} disabled=${isBusy} onClick=${() => tap(request)}>
-      ${label}${isLead && html`<${Icon} name="send" />`}
-    </button>`;
 
-  const { isMember } = view.channels.find(({ name }) => name === channel);
   const prompt = thread ? "Reply in plain words" : `Message ${titleOf(channel)}`;
   return html`
     <footer>
       ${
         editing
           ? html`<p class="editing">Editing your message <button class="cancel" onClick=${onDone}>Cancel</button></p>`
-          : html`<div class="chips" role="group" aria-label="Suggestions">
-              ${suggestions.lead && chip(suggestions.lead, { isLead: true })}
-              ${suggestions.others.map((label) => chip(label))}
-              ${!isMember && chip("Invite @router", { request: { act: "invite" } })}
-            </div>`
+          : html`<${Suggestions} ...${{ view, act }} />`
       }
       <form onSubmit=${submit}>
         <textarea ref=${field} rows="1" aria-label="Message" placeholder=${prompt} value=${text}

@@ -6,7 +6,7 @@ import { unreadCount } from "./unread.js";
 
 export function Header({ view, channelId }) {
   const { channel, thread, messages } = view;
-  const status = thread && messages.findLast(({ footer }) => footer)?.footer;
+  const status = thread && messages.find(({ footer }) => footer)?.footer;
   return html`
     <header>
       <div class="heading">

@@ -1,23 +1,14 @@
-import { useState } from "preact/hooks";
 import { Avatar } from "./avatar.js";
 import { html } from "./html.js";
 import { Icon } from "./icon.js";
+import { useOneAtATime } from "./one-at-a-time.js";
 import { go } from "./place.js";
 import { isUnread } from "./unread.js";
 
 /** `threadPath` is given in a channel, where a message leads to its thread. */
 export function Message({ message, channel, threadPath, act, onEdit }) {
-  const { ts, author, footer, buttons, replies, suggestion, problem } = message;
-  const [isBusy, setIsBusy] = useState(false);
-  async function once(request) {
-    setIsBusy(true);
-    await act(request);
-    setIsBusy(false);
-  }
-  function sendSuggestion() {
-    go(threadPath);
-    return once({ act: "say", thread: ts, text: suggestion });
-  }
+  const { ts, author, footer, buttons, replies, problem } = message;
+  const [isBusy, once] = useOneAtATime(act);
   const button = ({ label, style }) => html`
     <button class=${style} disabled=${isBusy} onClick=${() => once({ act: "press", ts, label })}>${label}</button>`;
 
@@ -40,13 +31,6 @@ export function Message({ message, channel, threadPath, act, onEdit }) {
         <${Reactions} message=${message} act=${act} />
         ${problem && html`<p class="problem" role="alert">${problem}</p>`}
         ${replies && html`<${Replies} ...${replies} channel=${channel} thread=${ts} path=${threadPath} />`}
-        ${
-          suggestion &&
-          html`<button class="suggestion" disabled=${isBusy} onClick=${sendSuggestion}>
-            <span><small>Try a reply in plain words</small>${suggestion}</span>
-            <${Icon} name="send" />
-          </button>`
-        }
       </div>
     </article>`;
 }
