@@ -6,6 +6,8 @@ export const ORG_PATH = "ORG.md";
 const ROOT_FILES = new Set([ORG_PATH, "AGENTS.md", "BRAND.md", "USER.md"]);
 const FOLDERS = /^(?:agents|decisions|knowledge)\//;
 const MARKDOWN = /\.(?:md|markdown)$/i;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the escape character is what is sought
+const TERMINAL_COLOUR = /\u001B\[[\d;]*m/g;
 const NOT_A_RECORD =
   /(?:^|\/)(?:templates?\/|_?(?:readme|index)(?:\.[a-z-]+)?\.\w+$|(?:(?:0+|x+|n+|m?adr|decision)?[-_])*template(?:-(?:bare|minimal|short))*\.\w+$)/i;
 
@@ -25,7 +27,7 @@ export function oversizeProblem(path: string): Problem {
   return { path, line: 1, message: OVERSIZE, severity: "error" };
 }
 
-/** The text with no byte order mark and with LF line ends, or null after reporting why it is not text. */
+/** The normalised text, or null after reporting why it is not text. */
 export function readableText(saved: string, findings: Findings): string | null {
   if (saved.length > MAX_FILE_BYTES || new TextEncoder().encode(saved).length > MAX_FILE_BYTES) {
     findings.error(1, OVERSIZE);
@@ -42,10 +44,15 @@ export function readableText(saved: string, findings: Findings): string | null {
   return null;
 }
 
+/** Undoes what editors and pasting add unseen: a byte order mark, CR, no-break spaces and terminal colours. */
 export function normalised(text: string): string {
-  return text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
+  return text
+    .replace(/^\uFEFF+/, "")
+    .replace(TERMINAL_COLOUR, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/\p{Zs}/gu, " ");
 }
 
-export function lineAt(text: string, offset: number): number {
+function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }

@@ -9,6 +9,8 @@ const SUCCESSOR = /^(?:super[sc]eded|replaced)by$/;
 const NO_SUCCESSOR = /^(?:n\/?a|none|nothing|null|no|tbd|\{.*|\P{L}*?)(?<!\d)\.?$/iu;
 const METADATA = /^\d*(?:meta|metadata|details|info|header)$/;
 const UNTICKED = "[ ]";
+const LOOSE_LABEL = /^\W*status(?:\W+|$)/i;
+const BANNER = /^[\s*_>]*(?:\p{L}+[*_.!]*$|(?:super[sc]eded|replaced) by\b)/iu;
 
 /** Everything that a record says about its own status and date. */
 export interface Statements {
@@ -34,6 +36,7 @@ export function statementsIn(frontMatter: Field[], sections: Section[], title?: 
     statuses: [
       ...fields.filter(({ key }) => STATUS.test(key)),
       ...headed(STATUS).flatMap(statusesUnder),
+      ...header.filter(({ heading }) => !STATUS.test(keyOf(heading))).flatMap(looseStatuses),
       ...successors.map((field) => ({ ...field, value: "superseded" })),
     ].sort((a, b) => a.line - b.line),
     dates: [
@@ -52,6 +55,15 @@ function headingFields({ heading, line }: Section): Field[] {
     .split("\n")
     .flatMap((text, index) => fieldIn(text, line + index) ?? [])
     .filter(({ value }) => value !== "");
+}
+
+/** `Status — rejected`, a bold Status with its value below, or a banner such as `**Deprecated**`. */
+function looseStatuses({ lines }: Section): Field[] {
+  return lines.flatMap(({ text, line, field }, index) => {
+    if (field || !(LOOSE_LABEL.test(text) || BANNER.test(text))) return [];
+    const value = text.replace(LOOSE_LABEL, "") || (lines[index + 1]?.text ?? "");
+    return opensWithStatus(value) ? statement(value, line) : [];
+  });
 }
 
 /** The first line under a Status heading, and any later one that also gives a status. */
