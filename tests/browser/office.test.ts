@@ -97,6 +97,18 @@ test("news elsewhere shows as a badge until it is read, and “status” links t
   await untilTitle(page, "@router");
 });
 
+test("in a channel, “help” is answered and a request starts a task in its thread", async () => {
+  const page = await openOffice();
+  await openChannel(page, "engineering");
+  await tap(page, "help");
+  await from(page, "router").getByText("In a task's thread").waitFor();
+  await type(page, "Bob: plan the build");
+  await from(page, "You")
+    .getByRole("link", { name: /repl(y|ies)/ })
+    .click();
+  await untilStatus(page, "Done · Bob");
+});
+
 test("your own messages can be edited and deleted", async () => {
   const page = await openOffice();
   const stored = () => company.slack.messages("humans-only").map(({ text }) => text);

@@ -13,7 +13,7 @@ const RECENT_MESSAGES = 100;
 /** Where the page is looking. */
 export const Place = z.object({
   channel: z.string().transform((id) => channelWithId(id) ?? "planning"),
-  thread: z.string().optional(),
+  thread: z.string().default(""),
   limit: z.coerce.number().int().positive(),
 });
 type Place = z.infer<typeof Place>;
@@ -51,7 +51,7 @@ const rendered = new WeakMap<StoredMessage, MessageView>();
 
 export function viewAt({ workspace, undelivered, orchestrator, bannerHtml }: Office, place: Place): View {
   const channel = workspace.channels[place.channel];
-  const thread = place.thread && channel.rootOf(place.thread)?.ts;
+  const thread = channel.rootOf(place.thread)?.ts;
   const timeline = channel.timeline(thread);
 
   function show(message: StoredMessage): Shown {

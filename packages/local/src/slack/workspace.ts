@@ -28,7 +28,7 @@ export class Workspace extends EventEmitter<{ change: [Change] }> {
 
   /** As in Slack, a reply to a reply joins its thread, and a reply to nothing lands in the channel. */
   post(channel: ChannelName, draft: Omit<StoredMessage, "ts">): StoredMessage {
-    const thread_ts = draft.thread_ts && this.channels[channel].rootOf(draft.thread_ts)?.ts;
+    const thread_ts = this.channels[channel].rootOf(draft.thread_ts ?? "")?.ts;
     const text = draft.text.slice(0, TEXT_CHARACTERS);
     const message = { ...draft, text, thread_ts, ts: this.nextTimestamp() };
     this.record({ channel, put: message });

@@ -36,12 +36,19 @@ function useFollowing(newest) {
   useLayoutEffect(() => {
     const element = scroller.current;
     const isNew = newest?.ts !== shown.current.ts;
-    const top = element.querySelector("article:last-of-type")?.offsetTop ?? 0;
+    const top = placeToRead(element);
     if (isNew && (isFollowing || newest?.author.kind === "you")) element.scrollTop = top;
     else if (wasAtEnd) element.scrollTop = Math.max(element.scrollTop, top);
     shown.current = { ts: newest?.ts, top };
   });
   return scroller;
+}
+
+/** An answer reads best under what you said, if that leaves it half the screen. */
+function placeToRead(element) {
+  const topOfLast = (selector) => [...element.querySelectorAll(selector)].at(-1)?.offsetTop ?? 0;
+  const [newest, yours] = [topOfLast("article"), topOfLast("article:has(.you)")];
+  return newest - yours < element.clientHeight / 2 ? yours : newest;
 }
 
 function endOf({ scrollHeight, clientHeight }) {

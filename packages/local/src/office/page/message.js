@@ -13,7 +13,7 @@ export function Message({ message, channel, threadPath, act, onEdit }) {
     <button class=${style} disabled=${isBusy} onClick=${() => once({ act: "press", ts, label })}>${label}</button>`;
 
   return html`
-    <article class="message" data-ts=${ts} aria-label=${author.name}>
+    <article class="message" aria-label=${author.name}>
       <${Avatar} author=${author} />
       <div class="content">
         <div class="byline">

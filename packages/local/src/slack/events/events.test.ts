@@ -31,6 +31,12 @@ test("a message arrives signed, in Slack's envelope", async () => {
   });
 });
 
+test.each(["", "1.000000"])("a reply to the missing thread %j lands in the channel", async (thread) => {
+  const { slack, receiver } = await startWorkspace();
+  await slack.say({ channel, text: "hi", thread });
+  expect(events(receiver)[0]).not.toHaveProperty("thread_ts");
+});
+
 test("a mention arrives twice under two ids, except in a DM", async () => {
   const { slack, receiver } = await startWorkspace();
   await slack.say({ channel, text: "@router hi" });
