@@ -54,6 +54,12 @@ test.each([
   ],
   ["a huge task id", () => company.request("/tasks/T-99999999999"), 400, /not a task id/],
   ["an unknown task", () => company.request("/tasks/T-999"), 404, /no T-999/],
+  [
+    "a command for an unknown task",
+    () => company.request("/commands", { text: "yes", task: 999 }),
+    404,
+    /no T-999/,
+  ],
   ["a bad cursor", () => company.request("/events?after=x"), 400, /not a cursor/],
   ["an unknown route", () => company.request("/nothing"), 404, /openapi/],
 ])("%s is refused with its cause, and changes nothing", async (_, send, status, cause) => {
@@ -83,6 +89,8 @@ test("a repeated Idempotency-Key acts once", async () => {
   const replies = await Promise.all([send(), send(), send()].map(async (sent) => (await sent).json()));
   expect(new Set(replies.map(({ reply }) => reply)).size).toBe(1);
   expect((await company.api("/tasks")).tasks.filter(({ title }) => title === "only once")).toHaveLength(1);
+  const other = await company.request("/commands", { text: "help" }, { "idempotency-key": "k" });
+  expect((await other.json()).reply).toContain("In a task's thread");
 });
 
 test("the API publishes OpenAPI", async () => {

@@ -40,6 +40,7 @@ test("check exits 1 and names the file and line of an error", async () => {
 
 test.each([
   [{ SLACK_BOT_TOKEN: "xoxb-dummy" }, "ORCHESTRATOR_SLACK_ID is missing"],
+  [{ ANTHROPIC_APIKEY: "dummy" }, "Write it as ANTHROPIC_API_KEY"],
   [{ SLACK_APP_TOKEN: "xapp-dummy" }, "SLACK_BOT_TOKEN is missing"],
   [{ ORCHESTRATOR_SLACK_ID: "@me" }, "must be a Slack member id"],
   [{ DATABASE_URL: "mysql://user:hunter2@localhost/x" }, "must be a postgres:// URL"],

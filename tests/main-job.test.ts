@@ -83,6 +83,13 @@ test("the tick finds a commit whose webhook was lost, and a broken file keeps it
   expect(textOf(requestsFor(company, task)[0].system)).toContain("Every tool is free.");
 });
 
+test("deleting ORG.md is reported, and fires nobody", async () => {
+  await company.commit({ "ORG.md": null });
+  await company.tick();
+  await expect.poll(ops).toContain("There is no ORG.md");
+  expect(await company.command("who")).toContain("**Kai**");
+});
+
 test("#firehose gets every event once, in batches", async () => {
   const lines = () => company.slack.messages("firehose").flatMap((message) => shown(message).split("\n"));
   const [{ count }] = await company.sql("select count(*)::integer from agent_os.events");

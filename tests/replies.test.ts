@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { shown } from "./support/company.ts";
-import { finish, requestsFor, scriptReading, scriptRuns, textOf, use } from "./support/model.ts";
+import { finish, isRun, requestsFor, scriptReading, scriptRuns, textOf, use } from "./support/model.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 import {
   envelope,
@@ -140,7 +140,12 @@ describe("words that the grammar does not account for", () => {
     await company.untilStatus(await company.createTask({ assignee: "steph" }), "done");
     await company.settle();
     const proposal = await newestTask();
-    scriptRuns(company, use("hand_off", { to: "bob", note: "Build it" }), { text: "About a day." });
+    scriptRuns(
+      company,
+      use("hand_off", { to: "bob", note: "Build it" }),
+      use("ask_human", { question: "In euros?" }),
+      { text: "About a day." },
+    );
     await company.reply(proposal, "how long would that take?");
     await company.settle();
     expect(company.thread(proposal).at(-1)).toMatchObject({ username: "Steph", text: "About a day." });
@@ -156,6 +161,33 @@ describe("words that the grammar does not account for", () => {
       .toContain("could not read");
     await company.reply(task, "no");
     expect(await statusOf(task)).toBe("rejected");
+  });
+});
+
+describe("words that must not start work", () => {
+  test.each([
+    [["later", "ok"], "deferred"],
+    [["yes tomorrow 9am", "👍"], "deferred"],
+    [["Bob, no"], "rejected"],
+    [["Kai, don't start this yet"], "proposed"],
+    [["yes tomorrow 9am", "cancel", "Ben: we dropped this one"], "cancelled"],
+    [["yes tomorrow 9am", "Ben: this is for tomorrow"], "deferred"],
+    [["yes tomorrow 9am", "@bob cancel"], "cancelled"],
+    [["yes tomorrow 9am", "cancel", "hold off until legal has looked"], "cancelled"],
+  ])("%j leaves a proposal %s", async (replies, status) => {
+    scriptReading(company, { command: "defer" });
+    const task = await propose();
+    const runs = () => company.model.requests.filter(isRun).length;
+    const before = runs();
+    for (const text of replies) await company.reply(task, text);
+    await company.settle();
+    expect([await statusOf(task), runs()]).toEqual([status, before]);
+    await company.command("cancel", task);
+  });
+
+  test.each(["Kai, stop", "Kai: pause"])("“%s” pauses Kai, and is no task", async (text) => {
+    expect(await company.command(text)).toContain("Kai is paused");
+    expect(await company.command("@kai resume")).toContain("Kai is back");
   });
 });
 
@@ -308,6 +340,19 @@ describe("edits and deletions", () => {
 
     await company.slack.press({ channel: "planning", ts: task.thread.ts, label: "Go on" });
     expect(await lastIn(task)).toContain("Second attempt");
+  });
+
+  test("deleted words never reach the agent", async () => {
+    await company.command("pause kai");
+    const task = await company.createTask({ assignee: "kai" });
+    const { ts } = await company.reply(task, "use the wrong list");
+    await company.reply(task, "keep it brief");
+    await company.slack.remove({ channel: "engineering", ts });
+    await company.reply(task, "retry");
+    await company.command("resume kai");
+    await company.untilStatus(task, "done");
+    const prompt = textOf(requestsFor(company, task));
+    expect([prompt.includes("keep it brief"), prompt.includes("wrong list")]).toEqual([true, false]);
   });
 
   test("a no that is edited into a yes is not run", async () => {

@@ -275,6 +275,14 @@ describe("setbacks", () => {
     await company.untilStatus(task, "done");
   });
 
+  test("a run that is given up still logs its cost", async () => {
+    const task = await run("kai", use("report", { text: "Paid for" }), { status: 400 });
+    await company.tick();
+    await company.tick();
+    const ended = (await company.events(task)).filter(({ type }) => type === "run.ended");
+    expect(ended.map(({ data }) => data.microdollars > 0)).toEqual([true]);
+  });
+
   test("an outage outlasts the attempts, and is mentioned once", async () => {
     scriptRuns(company, ...Array(5).fill({ status: 529 }), finish("Back"));
     const task = await company.createTask({ assignee: "kai" });

@@ -100,6 +100,52 @@ create table agent_os.jobs (
 create index jobs_in_line on agent_os.jobs (queue, priority, id) where not parked;
 create index jobs_by_strand on agent_os.jobs (strand, id) where not parked;
 
+-- Jobs that are first in their strand, and whose agent is not paused.
+create view agent_os.ready_jobs with (security_invoker) as
+select * from agent_os.jobs
+where not parked
+  -- As a scalar subquery this is one index probe for each job looked at, however long the backlog.
+  and (select 1 from agent_os.jobs earlier
+    where earlier.strand = jobs.strand and earlier.id < jobs.id and not earlier.parked limit 1) is null
+  and (queue not like 'agent:%' or not exists (
+    select from agent_os.pauses where paused and (scope = '*' or jobs.queue = 'agent:' || scope)));
+
+-- A function, because this runs more than any other statement and a function keeps its plans behind a pooler.
+-- The table swings between empty and long faster than its statistics follow, so the plans are held to the indexes.
+create function agent_os.claim_job(
+  from_queue text, claimant text, lease_ms integer, finished_job bigint, finished_attempt integer,
+  out lease json, out has_more boolean, out next_due_in_ms float8
+) language plpgsql set search_path = '' set enable_seqscan = off set enable_bitmapscan = off
+  set plan_cache_mode = force_generic_plan set jit = off as $$
+declare
+  clock timestamptz := agent_os.now();
+  next record;
+begin
+  has_more := false;
+  delete from agent_os.jobs where id = finished_job and attempt = finished_attempt;
+
+  -- A holder works one job at a time, so anything it still holds was left by a crash, and is taken back at once.
+  select id, unsure_since into next from agent_os.ready_jobs
+  where queue = from_queue and (due_at <= clock or holder = claimant)
+  order by priority, id limit 1 for update skip locked;
+  if not found then
+    select extract(epoch from min(due_at) - clock) * 1000 into next_due_in_ms
+    from agent_os.ready_jobs where queue = from_queue;
+    return;
+  end if;
+
+  -- Taking over a held job counts as one of its failures, so a job that crashes its lane is given up in the end.
+  update agent_os.jobs
+  set holder = claimant, key = null, attempt = attempt + 1, failures = failures + (holder is not null)::integer,
+    due_at = clock + lease_ms * interval '1 millisecond', unsure_since = clock
+  where id = next.id
+  returning json_build_object(
+    'id', id, 'attempt', attempt, 'work', work, 'failures', failures, 'outages', outages, 'createdAt', created_at,
+    'ageMs', extract(epoch from clock - created_at) * 1000,
+    'unsureForMs', extract(epoch from clock - next.unsure_since) * 1000) into lease;
+  has_more := exists (select from agent_os.ready_jobs where queue = from_queue and due_at <= clock);
+end $$;
+
 -- History
 
 create table agent_os.events (
@@ -172,8 +218,11 @@ create table agent_os.runs (
   model text not null,
   started_at timestamptz not null,
   prompt json not null,
-  meter jsonb not null
+  meter jsonb not null,
+  -- Its run.ended event, which holds its cost, has been logged.
+  ended boolean not null
 );
+create index open_runs on agent_os.runs (task) where not ended;
 
 create table agent_os.run_messages (
   run uuid not null,
@@ -230,12 +279,14 @@ end $$;
 
 revoke all on all functions in schema agent_os from public;
 grant usage on schema agent_os to agent_os_worker;
-grant execute on function agent_os.now, agent_os.require to agent_os_worker;
+grant execute on function agent_os.now, agent_os.require, agent_os.claim_job to agent_os_worker;
 grant usage on agent_os.task_ids to agent_os_worker;
 grant select on all tables in schema agent_os to agent_os_worker;
 grant update on agent_os.company to agent_os_worker;
 grant insert on agent_os.events, agent_os.event_texts, agent_os.messages, agent_os.run_messages to agent_os_worker;
 grant insert, update on agent_os.tasks, agent_os.pauses, agent_os.runs to agent_os_worker;
+grant update (retracted) on agent_os.event_texts to agent_os_worker;
+grant update on agent_os.ready_jobs to agent_os_worker;
 grant insert, update, delete
   on agent_os.jobs, agent_os.previews, agent_os.files, agent_os.agents, agent_os.decisions to agent_os_worker;
 

@@ -97,14 +97,14 @@ function workingTier({ task, unread, memory, now, agents }: OpeningState): strin
     tag("task", task.body, { id: taskLabel(task.id), title: task.title, from: requester }),
     handoff ? tag("handoff", handoff) : "",
     inputFrom(unread),
-    brief(task),
+    brief(task, unread),
   ]);
 }
 
-function brief(task: Task): string {
+function brief(task: Task, unread: string[]): string {
   if (!task.approved)
     return "This is your proposal, and it is not approved. Answer the input; do not do the work.";
-  return task.unread > 0 ? "The task is approved. Act on the input." : "The task is approved. Do it.";
+  return unread.length > 0 ? "The task is approved. Act on the input." : "The task is approved. Do it.";
 }
 
 function speaker({ actor }: Pick<Event, "actor">, agents: Colleague[]): string {

@@ -40,6 +40,12 @@ export function open(agentId: string, state: OpeningState, { begin }: StepTools)
     if (task.status !== status) change.update(task, "run.resumed", { status });
     return proceed(change, saved, state, []);
   }
+  if (!task.approved && state.unread.length === 0) {
+    // The question was deleted before it could be answered.
+    const change = begin(null);
+    change.update(task, "task.unanswered", { unread: 0 });
+    return { change, run: null, next: "stop" };
+  }
   const run = newRun(agent, state);
   const change = begin(run.id);
   change.update(task, "run.started", { status, run: run.id, unread: 0 }, { data: { model: run.model } });
@@ -94,7 +100,10 @@ function proceed(
     return { change, run: answered, next: "continue" };
   }
   change.update(task, "task.input_read", { unread: 0 });
-  const messages = withMessage(before.messages, "user", [...results, text(inputFrom(state.unread))]);
+  const messages = withMessage(before.messages, "user", [
+    ...results,
+    text(inputFrom(state.unread) || "The input was withdrawn."),
+  ]);
   return proceed(change, { ...before, messages }, state, []);
 }
 

@@ -1,6 +1,6 @@
 import type { Agent, Decision } from "@agent-os/core";
 import { readDecision } from "./decisions/decision.ts";
-import { isCompanyFile, isDecisionFile, ORG_PATH, readableText } from "./files.ts";
+import { isCompanyFile, isDecisionFile, ORG_PATH, oversizeProblem, readableText } from "./files.ts";
 import { EMPTY_ORG, type Org, readOrg } from "./org/org.ts";
 import { Findings, type Problem, quoted } from "./problem.ts";
 import { readSkillDescription } from "./skill.ts";
@@ -14,8 +14,11 @@ export interface Company extends Org {
 
 const AGENT_FILE = /^agents\/([^/]+)\/(.+)$/;
 
-/** Reads a company repo from its files' paths and texts. It never throws: what is wrong is in `problems`. */
-export function readCompany(files: ReadonlyMap<string, string>): Company {
+/**
+ * Reads a company repo from its files' paths and texts. It never throws: what is wrong is in `problems`.
+ * `oversized` are the paths of files that the caller did not fetch.
+ */
+export function readCompany(files: ReadonlyMap<string, string>, oversized: readonly string[] = []): Company {
   const paths = [...files.keys()].filter(isCompanyFile).sort();
   const orgFindings = new Findings(ORG_PATH);
   const org = orgIn(files.get(ORG_PATH), orgFindings);
@@ -41,6 +44,8 @@ export function readCompany(files: ReadonlyMap<string, string>): Company {
     }
     problems.set(path, findings.problems);
   }
+
+  for (const path of oversized) problems.set(path, [oversizeProblem(path)]);
 
   // A broken ORG.md may have lost agents, and their folders are not the fault.
   const strays = orgFindings.hasErrors ? [] : strayFolders(paths, org.agents);

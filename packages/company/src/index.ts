@@ -1,5 +1,6 @@
 export { type Company, readCompany } from "./company.ts";
 export { type DecisionReading, readDecision } from "./decisions/decision.ts";
+export { emojiNamed, nameOfEmoji } from "./emoji.ts";
 export { isCompanyFile, MAX_FILE_BYTES, oversizeProblem } from "./files.ts";
 export { withoutFrontMatter } from "./markdown/front-matter.ts";
 export type { Problem } from "./problem.ts";

@@ -115,7 +115,8 @@ export class Change {
     for (const { read, task } of this.#tasks.values()) {
       const agent = agentOf(task);
       if (agent && needsRun(task)) {
-        jobs.push(toJob({ kind: "run", task: task.id, agent, cause: this.origin.cause }, task.priority));
+        // First, because lanes are woken in this order and a person is waiting for the run.
+        jobs.unshift(toJob({ kind: "run", task: task.id, agent, cause: this.origin.cause }, task.priority));
       }
       if (read && task.card && cardDiffers(read, task)) {
         jobs.push(toJob({ kind: "card", task: task.id }, DEFAULT_PRIORITY));

@@ -1,5 +1,5 @@
 import type { ApiEvent } from "./api.ts";
-import { oneLine, shorten } from "./text.ts";
+import { gist } from "./text.ts";
 
 /** One line of plain text, such as "T-4 · kai · task finished: The spec is…". */
 export function describeEvent({ task, actor, type, text, data }: ApiEvent): string {
@@ -7,6 +7,6 @@ export function describeEvent({ task, actor, type, text, data }: ApiEvent): stri
   const cost =
     typeof data?.microdollars === "number" ? `$${(data.microdollars / 1_000_000).toFixed(4)}` : undefined;
   const detail = text?.title ?? text?.body ?? cost ?? data?.scope;
-  const what = type.replace(/[._]/g, " ") + (detail ? `: ${shorten(oneLine(String(detail)), 80)}` : "");
+  const what = type.replace(/[._]/g, " ") + (detail ? `: ${gist(String(detail), 80)}` : "");
   return [task, who, what].filter(Boolean).join(" · ");
 }

@@ -24,6 +24,7 @@ export type EventType =
       | "reported"
       | "asked"
       | "answered"
+      | "unanswered"
       | "handed_off"
       | "finished"
       | "failed"

@@ -35,9 +35,11 @@ export function gate({ tool, agent, task, run, earlierUses, pauses }: Attempt): 
   if (earlierUses >= (USES_PER_RUN[tool] ?? Number.POSITIVE_INFINITY)) {
     return `A run may use ${tool} ${USES_PER_RUN[tool]} times. Put the rest in your result.`;
   }
-  if (tool !== "hand_off") return null;
-  if (!task.approved) return "This proposal is not approved. Answer the orchestrator and finish.";
-  if (task.hops >= LIMITS.handoffsWithoutHuman) {
+  // Under a proposal, the "yes" that answers a question would approve it.
+  if (!task.approved && (tool === "hand_off" || tool === "ask_human")) {
+    return "This proposal is not approved. Answer the orchestrator, stating what you assume, and finish.";
+  }
+  if (tool === "hand_off" && task.hops >= LIMITS.handoffsWithoutHuman) {
     return `The task has changed hands ${task.hops} times with no word from the orchestrator. Finish, or ask them.`;
   }
   return null;

@@ -42,7 +42,7 @@ function failRun(change: Change, task: Task, reason: string): void {
       notice(`⚠️ ${label} failed. ${literal(reason)} Reply \`retry\` to try again.`),
     );
   } else if (task.status === "proposed") {
-    change.update(task, "run.ended", { run: null, unread: 0 }, details);
+    change.update(task, "task.unanswered", { run: null, unread: 0 }, details);
     change.post(
       { task: task.id },
       notice(`⚠️ No answer is coming. ${literal(reason)} ${label} is still a proposal.`),

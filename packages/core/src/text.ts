@@ -42,17 +42,24 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** Making a format costs far more than using one. */
+const TIME_FORMATS = new Map<string, Intl.DateTimeFormat>();
+
 export function formatTime(time: Date, timeZone: string): string {
-  return time.toLocaleString("en-GB", {
-    timeZone,
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    year: "numeric",
-    hour: "2-digit",
-    minute: "2-digit",
-    timeZoneName: "short",
-  });
+  const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" } as const;
+  const clock = { hour: "2-digit", minute: "2-digit", timeZoneName: "short", timeZone } as const;
+  const format = TIME_FORMATS.get(timeZone) ?? new Intl.DateTimeFormat("en-GB", { ...day, ...clock });
+  TIME_FORMATS.set(timeZone, format);
+  return format.format(time);
+}
+
+/** The start of some Markdown as one line of plain words. */
+export function gist(markdown: string, characters: number): string {
+  const words = markdown
+    .slice(0, characters * 4)
+    .replace(/\[([^\][]*)\]\([^()]*\)/g, "$1")
+    .replace(/\\(.)|\*\*|`|^#+ /gm, "$1");
+  return shorten(oneLine(words).toWellFormed(), characters);
 }
 
 export function errorMessage(error: unknown): string {

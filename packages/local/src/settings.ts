@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { parseEnv } from "node:util";
+import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { settingsPath, statePath } from "./paths.ts";
 
@@ -50,6 +51,12 @@ export function readSettings(dir: string): Settings {
   // Left alone, such a line would be skipped and a stand-in would quietly take the service's place.
   for (const [, name = ""] of text.matchAll(/^[ \t]*([A-Z_]+)[ \t]*[: ][ \t]*[^\s=]/gm)) {
     if (name in Settings.shape) throw new Error(`${name} has no "=". Write it as ${name}=value in ${path}.`);
+  }
+  for (const [name] of given) {
+    const meant = closest(name.toUpperCase(), Object.keys(Settings.shape));
+    if ([1, 2].includes(distance(name.toUpperCase(), meant))) {
+      throw new Error(`${name} is not a setting. Write it as ${meant} in ${path}.`);
+    }
   }
   for (const [name, ...anyOf] of NEEDS) {
     if (settings[name] && !anyOf.some((needed) => settings[needed])) {

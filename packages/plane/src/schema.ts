@@ -127,6 +127,7 @@ export const runs = schema.table("runs", {
   startedAt: time("started_at").notNull(),
   prompt: json().notNull(),
   meter: jsonb().notNull(),
+  ended: boolean().notNull(),
 });
 
 export const runMessages = schema.table("run_messages", {

@@ -5,7 +5,7 @@ import { commit } from "./commit.ts";
 import { type Database, queryRow } from "./database.ts";
 import { START_OF_LOG, settledAfter } from "./events.ts";
 import { list, NOW } from "./fragments.ts";
-import { IS_NEXT_IN_STRAND, isQueueOpen } from "./jobs/ready.ts";
+import { ABANDONED_RUNS, AbandonedRun, endAbandonedRun } from "./runs/abandoned.ts";
 import { changeTask } from "./transact.ts";
 
 /**
@@ -21,6 +21,7 @@ const Due = z.object({
   needsSweep: z.boolean(),
   needsFirehose: z.boolean(),
   deferred: z.array(z.int()),
+  abandoned: z.array(AbandonedRun),
   queues: z.array(z.string()),
 });
 
@@ -29,16 +30,15 @@ export async function tick(database: Database): Promise<void> {
   const deferred = sql`select id from agent_os.tasks where status = 'deferred' and deferred_until <= ${NOW} limit 200`;
   // Held jobs count too: their lane may have restarted, and then takes its own back without waiting.
   const queues = sql`
-    select distinct queue from agent_os.jobs
-    where ${IS_NEXT_IN_STRAND} and ${isQueueOpen(sql`jobs.queue`)}
-      and (holder is not null or due_at <= ${NOW} + interval '1 minute')`;
+    select distinct queue from agent_os.ready_jobs
+    where holder is not null or due_at <= ${NOW} + interval '1 minute'`;
   const statement = sql`
     update agent_os.company set ticked_at = ${NOW}, catching_up = ${MAY_HAVE_MISSED_MESSAGES}
     returning ${NOW} as now, workspace is null as "needsConnect",
       workspace is not null and (catching_up or swept_at < ${NOW} - interval '15 minutes') as "needsSweep",
       workspace is not null and exists (select from agent_os.events
         where ${settledAfter(sql`coalesce(firehose_cursor, ${START_OF_LOG})`)}) as "needsFirehose",
-      ${list(deferred)} as deferred, ${list(queues)} as queues`;
+      ${list(deferred)} as deferred, ${list(ABANDONED_RUNS)} as abandoned, ${list(queues)} as queues`;
   const due = await queryRow(database.session, Due, statement);
 
   const origin = { actor: "plane", cause: "tick" } as const;
@@ -50,6 +50,7 @@ export async function tick(database: Database): Promise<void> {
   if (due.needsFirehose) change.enqueue({ kind: "firehose" });
   database.onWork([...new Set([...due.queues, ...(await commit(database.session, change))])]);
 
+  for (const run of due.abandoned) await endAbandonedRun(database, run);
   for (const id of due.deferred) {
     await changeTask(database, id, origin, (change, task) => void (task && resurface(change, task)));
   }

@@ -1,4 +1,4 @@
-import { type Actor, Change, Task } from "@agent-os/core";
+import { Change, type Origin, Task } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { z } from "zod";
@@ -67,10 +67,7 @@ async function withTasksLocked<Result>(
   }
 }
 
-export interface Cause {
-  actor: Actor;
-  cause: string;
-}
+export type Cause = Omit<Origin, "at">;
 
 const TaskAndTime = z.object({ now: z.coerce.date(), task: Task.nullable() });
 

@@ -1,9 +1,9 @@
 import { DurableObject } from "cloudflare:workers";
 import { Hopeless, MAX_FAILURES, Outage, Postponed, type Work } from "@agent-os/core";
 import {
+  type Claim,
   claimJob,
   type Database,
-  finishJob,
   isRefused,
   LEASE_MS,
   type Lease,
@@ -77,27 +77,34 @@ export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env>
     const database = connect(this.env, this.ctx);
     const endsAt = Date.now() + SHIFT_MS;
     const shouldYield = (): boolean => Date.now() > endsAt;
+    let finished: Lease | null = null;
     try {
-      while (!shouldYield()) {
-        if (Date.now() < this.#restsUntil) return this.#restsUntil - Date.now();
+      while (Date.now() >= this.#restsUntil) {
         this.#wasWoken = false;
-        const { lease, hasMore, nextDueInMs } = await claimJob(
+        const { lease, hasMore, nextDueInMs }: Claim = await claimJob(
           database.session,
           seat.queue,
           nameOfSeat(seat),
+          finished,
         );
+        finished = null;
         if (!lease && !this.#wasWoken) return nextDueInMs;
         if (!lease) continue;
+        if (shouldYield()) {
+          await recordSetback(database, lease, new Postponed("The shift is over.", 0));
+          return 0;
+        }
         if (hasMore || this.#wasWoken) this.ctx.waitUntil(this.#wakeNextSeat(seat));
-        await this.#attempt(seat, { database, lease, shouldYield });
+        if (await this.#attempt(seat, { database, lease, shouldYield })) finished = lease;
       }
-      return 0;
+      return this.#restsUntil - Date.now();
     } finally {
       this.ctx.waitUntil(database.close());
     }
   }
 
-  async #attempt({ queue }: Seat, job: Job): Promise<void> {
+  /** Returns whether the job was done. */
+  async #attempt({ queue }: Seat, job: Job): Promise<boolean> {
     const { database, lease } = job;
     const fields = { queue, job: lease.id, attempt: lease.attempt };
     const renew = (): Promise<void> =>
@@ -108,14 +115,15 @@ export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env>
       if (lease.failures >= MAX_FAILURES)
         throw new Hopeless(`It was interrupted ${lease.failures} times in a row.`);
       await this.work(workOf(lease), job);
-      await finishJob(database.session, lease);
+      return true;
     } catch (thrown) {
-      if (isRefused(thrown, "lease lost")) return;
+      if (isRefused(thrown, "lease lost")) return false;
       const error = thrown instanceof MissingSetting ? new Outage(thrown.message) : thrown;
       if (!(error instanceof Postponed)) logError("job.setback", error, fields);
       if (error instanceof Outage)
         this.#restsUntil = Date.now() + Math.min(error.retryAfterMs ?? RETRY_MS, LEASE_MS);
       await recordSetback(database, lease, error);
+      return false;
     } finally {
       this.#isWorking = false;
       clearInterval(renewal);

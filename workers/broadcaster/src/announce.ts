@@ -6,7 +6,7 @@ export interface Synced {
   head: string;
   decisions: Decision[];
   /** Only those in files that this sync changed, so that each is reported once. */
-  errors: Problem[];
+  problems: Problem[];
 }
 
 interface Difference {
@@ -15,11 +15,15 @@ interface Difference {
 }
 
 const HEADINGS = { added: "New decision", changed: "Decision changed", removed: "Decision removed" } as const;
+const PROBLEM_HEADINGS = {
+  error: "⚠️ **I could not read these files.** Their last good versions still apply.",
+  warning: "🤔 **These files loaded, but need a look.**",
+};
 const ANNOUNCED_ONE_BY_ONE = 3;
 const LISTED = 10;
 
 /** Logs what a sync changed, and tells #ops about decisions and broken files. */
-export function announceSync(change: Change, before: Mirror, { head, decisions, errors }: Synced): void {
+export function announceSync(change: Change, before: Mirror, { head, decisions, problems }: Synced): void {
   change.record("company.synced", { data: { from: before.head, to: head } });
   const differences = compare(before.decisions, decisions);
   for (const { kind, decision } of differences) {
@@ -37,10 +41,11 @@ export function announceSync(change: Change, before: Mirror, { head, decisions, 
   } else {
     for (const difference of differences) announceDecision(change, difference);
   }
-  if (errors.length > 0) {
-    const lines = errors.map(({ path, line, message }) => literal(`${path}, line ${line}: ${message}`));
-    const heading = "⚠️ **I could not read these files.** Their last good versions still apply.";
-    change.post({ named: "ops" }, notice(listed(heading, lines)));
+  for (const [severity, heading] of Object.entries(PROBLEM_HEADINGS)) {
+    const lines = problems
+      .filter((problem) => problem.severity === severity)
+      .map(({ path, line, message }) => literal(`${path}, line ${line}: ${message}`));
+    if (lines.length > 0) change.post({ named: "ops" }, notice(listed(heading, lines)));
   }
 }
 

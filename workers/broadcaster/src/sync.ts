@@ -1,4 +1,4 @@
-import { isCompanyFile, MAX_FILE_BYTES, oversizeProblem, type Problem, readCompany } from "@agent-os/company";
+import { isCompanyFile, MAX_FILE_BYTES, readCompany } from "@agent-os/company";
 import { type MirroredFile, readHealth, readMirror, writeMirror } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 import pMap from "p-map";
@@ -20,21 +20,19 @@ export async function syncCompany({ database, lease }: Job, repo: CompanyRepo): 
     concurrency: CONNECTIONS,
   });
 
-  const isChanged = ({ path }: Problem): boolean =>
-    fetched.find((file) => file.path === path)?.sha !== known.get(path)?.sha || before.head === null;
-  const oversized = entries
-    .filter(({ size }) => size > MAX_FILE_BYTES)
-    .map(({ path }) => oversizeProblem(path));
-  const asPushed = readCompany(textsOf(fetched));
-  const errors = [...oversized, ...asPushed.problems].filter(({ severity }) => severity === "error");
-  const broken = new Set(errors.map(({ path }) => path));
-  const files = fetched.map((file) =>
-    broken.has(file.path) ? { ...file, text: known.get(file.path)?.text ?? null } : file,
-  );
-  const company = broken.size > 0 ? readCompany(textsOf(files)) : asPushed;
+  const oversized = entries.filter(({ size }) => size > MAX_FILE_BYTES).map(({ path }) => path);
+  const asPushed = readCompany(textsOf(fetched), oversized);
+  const files = new Map(fetched.map((file) => [file.path, file]));
+  for (const { path } of asPushed.problems.filter(({ severity }) => severity === "error")) {
+    // A deleted ORG.md is an error too, and has no blob.
+    files.set(path, { path, sha: files.get(path)?.sha ?? "", text: known.get(path)?.text ?? null });
+  }
+  const isSound = asPushed.problems.every(({ severity }) => severity !== "error");
+  const company = isSound ? asPushed : readCompany(textsOf([...files.values()]));
+  const problems = asPushed.problems.filter(({ path }) => files.get(path)?.sha !== known.get(path)?.sha);
 
-  await writeMirror(database, lease, { head, files, company }, (change) =>
-    announceSync(change, before, { head, decisions: company.decisions, errors: errors.filter(isChanged) }),
+  await writeMirror(database, lease, { head, files: [...files.values()], company }, (change) =>
+    announceSync(change, before, { head, decisions: company.decisions, problems }),
   );
 }
 

@@ -11,8 +11,12 @@ export const askHuman: Tool = defineTool({
   }),
   endsRun: true,
   use({ question, handoff }, { change, task, agent }) {
-    const status = task.approved ? "waiting" : task.status;
-    change.update(task, "task.asked", { status, run: null }, { text: { body: question, handoff } });
+    change.update(
+      task,
+      "task.asked",
+      { status: "waiting", run: null },
+      { text: { body: question, handoff } },
+    );
     change.post({ task: task.id }, { from: agent.id, markdown: question, footer: "❓ Reply here to answer" });
     return "Asked.";
   },

@@ -10,7 +10,7 @@ export const check: Command = new Command("check")
   .option("--json", "print JSON")
   .action(async (dir: string, options: { json?: boolean }) => {
     if (!existsSync(dir)) throw new Error(`${dir} does not exist. Name a company's folder.`);
-    const { isCompanyFile, MAX_FILE_BYTES, oversizeProblem, readCompany } = await import("@agent-os/company");
+    const { isCompanyFile, MAX_FILE_BYTES, readCompany } = await import("@agent-os/company");
     const files = new Map<string, string>();
     const oversized: string[] = [];
     for (const found of globSync(["*", "{agents,decisions,knowledge}/**"], { cwd: dir }).sort()) {
@@ -21,8 +21,8 @@ export const check: Command = new Command("check")
       else files.set(path, readFileSync(join(dir, path), "utf8"));
     }
 
-    const company = readCompany(files);
-    const problems = [...oversized.map(oversizeProblem), ...company.problems];
+    const company = readCompany(files, oversized);
+    const { problems } = company;
     const decisions = company.decisions.map(({ path, title, status, date }) => ({
       path,
       title,

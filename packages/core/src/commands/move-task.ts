@@ -133,7 +133,8 @@ function route(move: Move, task: Task, agent: string): string {
     return approve(move, move.change.update(task, "task.routed", patch));
   }
   move.change.update(task, "task.routed", { ...patch, status: "queued" });
-  return `👉 Routed ${label} to ${name}.`;
+  const wasStopped = hasEnded(task) || task.status === "deferred" || task.status === "blocked";
+  return `👉 Routed ${label} to ${name}.${wasStopped ? ` It was ${task.status}, and starts now.` : ""}`;
 }
 
 /** Reopening never approves: a refused proposal comes back as a proposal. */

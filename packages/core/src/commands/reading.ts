@@ -1,15 +1,14 @@
 import { z } from "zod";
-import { nameOf } from "../agent.ts";
 import { parseIntent } from "../grammar/parse-intent.ts";
-import { Priority, type Task, taskLabel } from "../task.ts";
+import { Priority } from "../task.ts";
 import { literal } from "../text.ts";
 import type { TaskCommand } from "./command.ts";
 import { isOutdated, startsWork } from "./move-task.ts";
+import { offer } from "./offer.ts";
 import { pause } from "./pausing.ts";
 import { status } from "./reports.ts";
 import { moved, told } from "./respond.ts";
 import { type Exchange, type Response, startTask } from "./response.ts";
-import type { Situation } from "./situation.ts";
 
 /** What the small model may make of a message. It cannot resume anyone, and what it approves must be confirmed. */
 export const Reading = z.object({
@@ -53,14 +52,11 @@ export async function respondToReading(exchange: Exchange, reading: Reading): Pr
   const commands = isOutdated(task, message.saidAt) ? [] : commandsFor(reading, agent, exchange);
   if ("question" in commands) return { reply: commands.question };
   if (commands.length === 0) return told(exchange, task, message.text);
-  if (!commands.some(startsWork)) return moved(exchange, task, commands);
-  // The words may hold conditions, so they are in the task's history whether or not it is confirmed.
-  const noted = change.update(task, "task.addressed", {}, { text: { body: message.text } });
-  return {
-    reply: `I read that as: **${describe(commands, task, situation)}**. Nothing starts until you confirm.`,
-    task: noted,
-    preview: { id: crypto.randomUUID(), task: task.id, commands },
-  };
+  // Deferring approved work sets a time for it to start.
+  const mayStartWork = commands.some(
+    (command) => startsWork(command) || (task.approved && command.type === "defer"),
+  );
+  return (mayStartWork ? offer : moved)(exchange, task, commands);
 }
 
 function commandsFor(
@@ -77,6 +73,7 @@ function commandsFor(
     case "reject":
       return [{ type: "reject", reason: message.text }];
     case "defer": {
+      if (situation.task?.approved && !reading.when) return [];
       // The model only picks out the words; the grammar does the date arithmetic.
       const intent = parseIntent(`defer ${reading.when ?? ""}`, { ...situation, inTaskThread: true });
       if (intent.type === "unclear") return intent;
@@ -93,13 +90,4 @@ function commandsFor(
     default:
       return [];
   }
-}
-
-function describe(commands: TaskCommand[], task: Task, { agents }: Situation): string {
-  const label = taskLabel(task.id);
-  const phrases = commands.map((command) => {
-    if (command.type === "route") return `route ${label} to ${literal(nameOf(agents, command.agent))}`;
-    return `${command.type} ${commands.length > 1 ? "" : label}`.trim();
-  });
-  return phrases.join(" and ");
 }

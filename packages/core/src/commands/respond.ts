@@ -5,6 +5,7 @@ import { Channel } from "../workspace.ts";
 import type { Intent, TaskCommand } from "./command.ts";
 import { giveInput, takesInput } from "./give-input.ts";
 import { isOutdated, moveTask, spokenAt } from "./move-task.ts";
+import { offer } from "./offer.ts";
 import { pause, resume } from "./pausing.ts";
 import { help, profile, status, taskLine, team } from "./reports.ts";
 import { type Exchange, type Response, startTask } from "./response.ts";
@@ -82,6 +83,14 @@ async function move(exchange: Exchange, intent: IntentOf<"move">): Promise<Respo
   }
   const { task } = situation;
   if (task) {
+    // "ok" after "comes back on Friday" agrees to the wait.
+    const isStopped = ["deferred", "blocked", "failed"].includes(task.status);
+    const isBareYes =
+      intent.conversational &&
+      intent.commands.some(({ type }) => type === "approve") &&
+      !intent.commands.some(({ type }) => type === "defer");
+    if (isStopped && isBareYes && !isOutdated(task, message.saidAt))
+      return offer(exchange, task, intent.commands);
     // In "yes, p1" after a question, the yes is the answer.
     const rest = intent.commands.filter(({ type }) => type !== "approve");
     const isAnswerToo =
@@ -118,8 +127,10 @@ async function tell(exchange: Exchange, { agent, text }: IntentOf<"tell">): Prom
   const { message, situation, change } = exchange;
   const { task } = situation;
   if (task && agentOf(task) === agent) return told(exchange, task, text);
-  // Naming someone under a proposal asks for their help; it does not approve the proposal.
-  if (!task?.approved) return startTask(exchange, { agent, text, approved: true });
+  if (!task) return startTask(exchange, { agent, text, approved: true });
+  // Naming someone under a proposal must not get its work done by another door.
+  if (!task.approved) return startTask(exchange, { agent, text, approved: false });
+  if (!takesInput(task) && task.status !== "waiting") return told(exchange, task, message.text);
   const routing = moved(exchange, task, [{ type: "route", agent }]);
   if (!isOutdated(task, message.saidAt)) told(exchange, task, text);
   return { ...routing, task: change.current(task) };

@@ -21,12 +21,7 @@ export function withdraw(change: Change, withdrawal: Withdrawal, effects: Effect
     const question = `✋ You ${how} a message that moved ${taskLabel(task.id)}, so I have held it. Reply \`retry\` to go on, or \`cancel\`.`;
     change.post({ task: task.id }, notice(question + advice));
   } else if (task) {
-    change.update(
-      task,
-      "task.addressed",
-      { ...spokenAt(task, saidAt), run: null, unread: 0 },
-      { data: { how } },
-    );
+    change.update(task, "task.addressed", spokenAt(task, saidAt), { data: { how } });
     const next = hasEnded(task) ? " Reply `retry` to reopen it." : "";
     const state = `You ${how} a message about ${taskLabel(task.id)}, which stays ${task.status}.${next}`;
     change.post({ task: task.id }, notice(state + advice));

@@ -48,7 +48,9 @@ describe("approving", () => {
 
   test("an agent whose name is also a word is never taken for that word", () => {
     const agents = teamOf({ ty: "Ty", friday: "Friday" });
-    expect(parse("Ty, do it", { agents })).toEqual({ type: "tell", agent: "ty", text: "do it" });
+    expect(parse("Ty, do it", { agents })).toMatchObject({
+      commands: [{ type: "approve" }, { agent: "ty" }],
+    });
     expect(parse("yes, Friday", { agents })).toEqual({ type: "prose" });
     expect(parse("route to Friday", { agents })).toEqual(order({ type: "route", agent: "friday" }));
   });

@@ -16,7 +16,7 @@ describe("telling an agent", () => {
 
   test.each([
     ["Kai:\nDraft it.\n\n- *Short*\n- No jargon", "kai", "Draft it.\n\n- *Short*\n- No jargon"],
-    ["Kai: yes", "kai", "yes"],
+    ["Kai: reject duplicate signups", "kai", "reject duplicate signups"],
     ["Sam Lee: do X", "sam-lee", "do X"],
     ["@sam-ortiz do X", "sam-ortiz", "do X"],
     ["@Sam Ortiz do X", "sam-ortiz", "do X"],

@@ -18,7 +18,7 @@ export function parseIntent(text: string, context: GrammarContext): Intent {
   const utterance = tokenise(said);
   const addressed = parseTell(utterance, context);
   // An agent's name outranks a word spelt like it: "Ty, do it" is not "thank you, do it".
-  if (addressed?.type === "tell") return addressed;
+  if (addressed && addressed.type !== "unclear") return addressed;
   return (
     parseCompanyCommand(utterance, context) ?? parseMove(utterance, context) ?? addressed ?? { type: "prose" }
   );

@@ -1,6 +1,7 @@
 import { nameOf } from "../agent.ts";
 import type { GrammarContext, Intent } from "../commands/command.ts";
 import { literal } from "../text.ts";
+import { parseCompanyCommand } from "./company.ts";
 import { parseMove } from "./move.ts";
 import { readKnownName, readName } from "./names.ts";
 import { tokenise, type Utterance } from "./tokens.ts";
@@ -42,6 +43,23 @@ export function parseTell(utterance: Utterance, context: GrammarContext): Intent
   }
   // "Kai, Bob and Ben agree" is a list.
   if (isComma && !isMention && readKnownName(said, 0, context.agents)) return null;
-  if (parseMove(said, context)?.type === "thanks") return { type: "thanks" };
-  return { type: "tell", agent, text: said.text };
+  return commandTo(agent, said, context) ?? { type: "tell", agent, text: said.text };
+}
+
+/** "Kai, stop" is a command, and not a task called "stop". */
+function commandTo(agent: string, said: Utterance, context: GrammarContext): Intent | null {
+  const intent = parseCompanyCommand(said, context) ?? parseMove(said, context);
+  if (intent?.type === "thanks") return intent;
+  if (intent?.type === "status") return { type: "who", agent };
+  if (intent?.type === "pause" || intent?.type === "resume")
+    return intent.bare ? { ...intent, agent, bare: false } : intent;
+  if (intent?.type !== "move") return null;
+
+  const has = (type: string): boolean => intent.commands.some((command) => command.type === type);
+  // "Kai: reject duplicate signups" is a request, though it reads like a rejection with a reason.
+  if (intent.commands.some((command) => command.type === "reject" && command.reason)) return null;
+  if (!context.inTaskThread && intent.task === null && has("cancel"))
+    return { type: "pause", agent, bare: false };
+  const isGoAhead = has("approve") && !has("route");
+  return isGoAhead ? { ...intent, commands: [...intent.commands, { type: "route", agent }] } : intent;
 }

@@ -1,4 +1,4 @@
-import { emojify } from "node-emoji";
+import { emojiNamed } from "@agent-os/company";
 import { APP } from "../slack/directory.ts";
 import { SKIN_TONES } from "../slack/encode-typed.ts";
 import { escapeHtml, isSafeLink } from "./markdown.ts";
@@ -27,7 +27,11 @@ export function mrkdwnToTyped(text: string): string {
 /** A `plain_text` object: entities and emoji, and no markup. */
 export function plainText(text: string): string {
   const toned = text.replace(/:skin-tone-([2-6]):/g, (_, tone) => SKIN_TONES[tone - 2] ?? "");
-  return emojify(toned).replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+  return toned
+    .replace(/:([\w+-]+):/g, (code, name) => emojiNamed(name) ?? code)
+    .replaceAll("&lt;", "<")
+    .replaceAll("&gt;", ">")
+    .replaceAll("&amp;", "&");
 }
 
 function spanToHtml([, block, code, target, label, marker = "", inner = ""]: RegExpExecArray): string {

@@ -1,4 +1,4 @@
-import { which } from "node-emoji";
+import { nameOfEmoji } from "@agent-os/company";
 import { APP, CHANNEL_IDS, CHANNEL_NAMES } from "./directory.ts";
 
 const SPECIAL = new RegExp(
@@ -38,7 +38,7 @@ function markup(match: string, url?: string, email?: string, domain?: string, na
 }
 
 function shortcode(emoji: string): string {
-  const name = which(emoji);
+  const name = nameOfEmoji(emoji);
   if (!name) return emoji;
   const tone = SKIN_TONES.findIndex((modifier) => emoji.includes(modifier));
   return tone < 0 ? `:${name}:` : `:${name}::skin-tone-${tone + 2}:`;

@@ -25,6 +25,9 @@ export interface Workers {
   close(): Promise<void>;
 }
 
+/** workerd remarks on this whenever a lane finishes just as its alarm comes due. It is harmless. */
+const ALARM_MOVED = /^NOSENTRY SQLite alarm handler canceled/;
+
 /** Runs the four Workers in workerd. */
 export async function startWorkers(options: WorkerOptions): Promise<Workers> {
   killWorkerdWithThisProcess();
@@ -33,6 +36,7 @@ export async function startWorkers(options: WorkerOptions): Promise<Workers> {
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,
     modulesRoot: dirname(scriptPath),
+    unsafeInspectorProxy: options.inspectorPort !== undefined,
     modules: [{ type: "ESModule" as const, path: scriptPath }],
     bindings: Object.fromEntries(
       Object.entries(options.secrets[worker]).flatMap(([name, value]) => (value ? [[name, value]] : [])),
@@ -54,7 +58,9 @@ export async function startWorkers(options: WorkerOptions): Promise<Workers> {
       cf: false,
       logRequests: false,
       resourcePersistencePath: options.storagePath,
-      handleStructuredLogs: ({ message }: { message: string }) => options.onLog(message),
+      handleStructuredLogs: ({ message }: { message: string }) => {
+        if (!ALARM_MOVED.test(message)) options.onLog(message);
+      },
       workers,
     }),
   );

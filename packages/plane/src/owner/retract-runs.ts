@@ -20,7 +20,7 @@ export async function retractRunsServedBy(database: Database, model: string): Pr
   for (const id of ids) {
     await changeTask(database, id, { actor: "plane", cause: `retracted:${model}` }, (change, task) => {
       if (task?.run)
-        change.update(task, "run.ended", { run: null, status: task.approved ? "queued" : task.status });
+        change.update(task, "task.retried", { run: null, status: task.approved ? "queued" : task.status });
       else if (task) change.update(task, "task.cancelled", { status: "cancelled", deferredUntil: null });
       return undefined;
     });

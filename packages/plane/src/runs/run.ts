@@ -29,11 +29,12 @@ export function checkpointing(
   run: StoredRun,
   saved: StoredRun | null,
   start: { task: number; agent: string; startedAt: Date },
+  ended: boolean,
 ): Write[] {
   const { messages, ...row } = run;
   const statement = saved
-    ? session.update(runs).set({ meter: run.meter }).where(eq(runs.id, run.id))
-    : session.insert(runs).values({ ...row, ...start });
+    ? session.update(runs).set({ meter: run.meter, ended }).where(eq(runs.id, run.id))
+    : session.insert(runs).values({ ...row, ...start, ended });
   const added = messages
     .map((message, position) => ({ run: run.id, position, message }))
     .slice(saved?.messages.length ?? 0);

@@ -19,7 +19,7 @@ const RunState = z.object({
   agents: z.array(Colleague),
   pauses: z.array(Pause),
   /** The orchestrator's words that no run has read, newest first. */
-  unread: z.array(z.string()),
+  unread: z.array(z.string()).transform((texts) => texts.filter(Boolean)),
 });
 export type RunState = z.infer<typeof RunState>;
 
@@ -84,7 +84,7 @@ function step<State extends RunState, Run extends StoredRun>(
   decide: Decide<State, Run>,
 ): Promise<Step<Run>> {
   const unread = sql`
-    select coalesce(text->>'body', '') from agent_os.events left join agent_os.event_texts on event_texts.id = text_id
+    select coalesce(text->>'body', '') from agent_os.events left join agent_os.event_texts on event_texts.id = text_id and not retracted
     where task = tasks.id and type = 'task.input' order by events.id desc limit tasks.unread`;
   const statement = sql`
     select ${NOW} as now, ${TASK} as task, ${agentById(work.agent)} as agent, ${COLLEAGUES} as agents,
@@ -107,7 +107,7 @@ function step<State extends RunState, Run extends StoredRun>(
     const start = { task: work.task, agent: work.agent, startedAt: state.now };
     const alongside = [
       next === "stop" ? finishing(session, lease) : keeping(session, lease, madeProgress),
-      ...(run ? checkpointing(session, run, saved, start) : []),
+      ...(run ? checkpointing(session, run, saved, start, next === "stop") : []),
     ];
     return { result: decided, change, alongside };
   });

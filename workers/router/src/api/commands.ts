@@ -1,8 +1,10 @@
-import { API_ACTOR, LIMITS, TaskReference, textUpTo } from "@agent-os/core";
-import { receive } from "@agent-os/plane";
+import { API_ACTOR, LIMITS, TaskReference, taskLabel, textUpTo } from "@agent-os/core";
+import { findTask, receive } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
+import { sha256 } from "hono/utils/crypto";
 import { z } from "zod";
 import { routes } from "../app.ts";
+import { refuse } from "../errors.ts";
 import { json, REFUSAL } from "./shapes.ts";
 
 const Command = z.object({
@@ -13,7 +15,7 @@ const Command = z.object({
 const Headers = z.object({
   "idempotency-key": textUpTo(200)
     .optional()
-    .describe("A repeat with the same key acts once and gets the first reply"),
+    .describe("A repeat with the same key and body acts once and gets the first reply"),
 });
 
 export const commands = routes();
@@ -28,8 +30,13 @@ commands.openapi(
   }),
   async (context) => {
     const { text, task } = context.req.valid("json");
-    const key = `api:${context.req.valid("header")["idempotency-key"] || crypto.randomUUID()}`;
-    const reply = await receive(context.var.database, {
+    const { database } = context.var;
+    if (task && !(await findTask(database.session, task)))
+      refuse(404, `There is no ${taskLabel(task)}. Check its number.`);
+    const given = context.req.valid("header")["idempotency-key"];
+    // The words are part of the key, so a key that is reused by mistake cannot swallow another command.
+    const key = `api:${given ? await sha256(JSON.stringify([given, text, task])) : crypto.randomUUID()}`;
+    const reply = await receive(database, {
       key,
       ref: key,
       actor: API_ACTOR,

@@ -1,4 +1,4 @@
-import { type Button, oneLine, type Post, shorten, withoutMarkers } from "@agent-os/core";
+import { type Button, gist, type Post, withoutMarkers } from "@agent-os/core";
 import type { KnownBlock } from "@slack/web-api";
 import { BUTTON_ACTION } from "../button-action.ts";
 import { splitMarkdown } from "./split-markdown.ts";
@@ -44,12 +44,7 @@ function renderButton({ label, primary, press }: Button, index: number) {
 }
 
 function notificationFor(markdown: string): string {
-  const words = markdown
-    .slice(0, NOTIFICATION_CHARACTERS * 2)
-    .replaceAll("&lt;", "<")
-    .replace(/\[([^\][]*)\]\([^()]*\)/g, "$1")
-    .replace(/\\(.)|\*\*|`|^#+ /gm, "$1");
-  return escapeAll(shorten(oneLine(words).toWellFormed(), NOTIFICATION_CHARACTERS)) || "…";
+  return escapeAll(gist(markdown.replaceAll("&lt;", "<"), NOTIFICATION_CHARACTERS)) || "…";
 }
 
 function escapeAll(text: string): string {
