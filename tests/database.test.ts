@@ -4,7 +4,7 @@ import { listTasks, openDatabase, readEvents, receive } from "@agent-os/plane";
 import { getTableConfig } from "drizzle-orm/pg-core";
 import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import * as schema from "../packages/plane/src/schema.ts";
+import * as schema from "../packages/plane/src/schema/index.ts";
 import { SERVER_URL } from "./support/company.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 import { envelope, postSigned, replyEvent } from "./support/slack-requests.ts";

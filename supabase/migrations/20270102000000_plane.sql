@@ -50,6 +50,8 @@ create table agent_os.tasks (
   )),
   approved boolean not null,
   assignee text,
+  project text,
+  chore text,
   priority integer not null check (priority between 1 and 4),
   created_by text not null,
   created_at timestamptz not null,

@@ -10,7 +10,7 @@ import {
   type Task,
   taskLabel,
 } from "@agent-os/core";
-import type { Memory, OpeningState } from "@agent-os/plane";
+import type { OpeningState, StoredTiers } from "@agent-os/plane";
 import type Anthropic from "@anthropic-ai/sdk";
 
 const GROUND_RULES = `You are an agent in a company run by one person, the orchestrator, who reads your words in Slack on a phone.
@@ -48,7 +48,7 @@ export function inputFrom(unread: readonly string[]): string {
     .join("\n");
 }
 
-function semanticTier({ companyName, semantic }: Memory, agents: Colleague[]): string {
+function semanticTier({ companyName, semantic }: StoredTiers, agents: Colleague[]): string {
   const team = agents.slice(0, COLLEAGUES_LISTED).map(({ id, name, role }) => `- ${id}: ${name}, ${role}`);
   return section("semantic_memory", [
     tag("team", team.join("\n"), { company: companyName }),
@@ -57,7 +57,7 @@ function semanticTier({ companyName, semantic }: Memory, agents: Colleague[]): s
   ]);
 }
 
-function proceduralTier({ id, name, role }: Agent, { procedural }: Memory): string {
+function proceduralTier({ id, name, role }: Agent, { procedural }: StoredTiers): string {
   return section("procedural_memory", [
     `You are ${name} (${id})${role ? `, ${role}` : ""}.`,
     ...procedural.map(({ path, text }) => tag("file", text, { path })),

@@ -11,6 +11,7 @@ export const ApiTask = Task.pick({
   body: true,
   status: true,
   assignee: true,
+  project: true,
   priority: true,
   createdBy: true,
   thread: true,
@@ -21,12 +22,23 @@ export const ApiEvent = Event.extend({ at: z.iso.datetime(), task: Label.nullabl
 export type ApiEvent = z.infer<typeof ApiEvent>;
 
 export function toApiTask(task: Task): ApiTask {
-  const { title, body, status, assignee, priority, createdBy, thread } = task;
+  const { title, body, status, assignee, project, priority, createdBy, thread } = task;
   const times = {
     createdAt: task.createdAt.toISOString(),
     deferredUntil: task.deferredUntil?.toISOString() ?? null,
   };
-  return { id: taskLabel(task.id), title, body, status, assignee, priority, createdBy, ...times, thread };
+  return {
+    id: taskLabel(task.id),
+    title,
+    body,
+    status,
+    assignee,
+    project,
+    priority,
+    createdBy,
+    ...times,
+    thread,
+  };
 }
 
 export function toApiEvent(event: Event): ApiEvent {

@@ -19,7 +19,7 @@ export interface EventDetails {
 }
 
 export type TaskDraft = Pick<Task, "id" | "title" | "body" | "assignee" | "approved"> &
-  Partial<Pick<Task, "thread" | "lastWordAt">>;
+  Partial<Pick<Task, "thread" | "lastWordAt" | "project" | "chore">>;
 export type TaskPatch = Partial<Omit<Task, "id" | "version" | "title" | "body" | "createdBy" | "createdAt">>;
 
 export interface TaskWrite {
@@ -51,6 +51,8 @@ export class Change {
       priority: DEFAULT_PRIORITY,
       createdBy: this.origin.actor,
       createdAt: this.origin.at,
+      project: null,
+      chore: null,
       deferredUntil: null,
       run: null,
       unread: 0,

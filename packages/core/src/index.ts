@@ -20,6 +20,8 @@ export * from "./gate.ts";
 export * from "./give-up.ts";
 export * from "./job.ts";
 export * from "./limits.ts";
+export * from "./memory/hit.ts";
+export * from "./memory/memory.ts";
 export * from "./message.ts";
 export * from "./meter.ts";
 export * from "./models.ts";

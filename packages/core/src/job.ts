@@ -8,6 +8,7 @@ export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("thread"), task: z.int() }),
   z.object({ kind: z.literal("card"), task: z.int() }),
   z.object({ kind: z.literal("post"), to: Destination, post: Post }),
+  z.object({ kind: z.literal("index") }),
   z.object({ kind: z.literal("sync") }),
   z.object({ kind: z.literal("connect") }),
   z.object({ kind: z.literal("sweep") }),
@@ -54,6 +55,8 @@ export function routingOf(work: Work): Routing {
         key: `card:${work.task}`,
         delayMs: CARD_DELAY_MS,
       };
+    case "index":
+      return { queue: "index", strand: work.kind, key: work.kind };
     case "sync":
     case "firehose":
     case "connect":
@@ -75,5 +78,6 @@ function strandOf(to: Destination): string {
 /** Which Worker works a queue, and how many lanes it gives it. */
 export function staffingOf(queue: string): { worker: "runner" | "broadcaster"; seats: number } {
   const callsModel = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading";
-  return callsModel ? { worker: "runner", seats: 3 } : { worker: "broadcaster", seats: 1 };
+  if (callsModel) return { worker: "runner", seats: 3 };
+  return { worker: queue === "index" ? "runner" : "broadcaster", seats: 1 };
 }

@@ -29,6 +29,10 @@ export const Task = z.object({
   /** Only the orchestrator sets this, and no work is done without it. */
   approved: z.boolean(),
   assignee: z.string().nullable(),
+  /** Its runs see this project's memories beside the company's. */
+  project: z.string().nullable(),
+  /** Set on upkeep that the plane asks for, whose runs get tools that no other run has. */
+  chore: z.enum(["tidy-memory", "review-skills"]).nullable(),
   priority: Priority,
   createdBy: z.string(),
   createdAt: z.coerce.date(),

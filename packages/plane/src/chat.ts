@@ -5,7 +5,7 @@ import { type Database, queryRow, type Session } from "./database.ts";
 import { type EventPage, readEvents } from "./events.ts";
 import { fromNow, IS_OPEN, list, NOW, taskById } from "./fragments.ts";
 import { finishing, keeping, type Lease } from "./jobs/lease.ts";
-import { company } from "./schema.ts";
+import { company } from "./schema/index.ts";
 import { changeTask } from "./transact.ts";
 
 const ChatState = z.object({

@@ -9,7 +9,7 @@ import {
 import { and, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { rethrowCause, type Session } from "./database.ts";
 import { NOW } from "./fragments.ts";
-import { events, eventTexts, jobs, pauses, tasks } from "./schema.ts";
+import { events, eventTexts, jobs, pauses, tasks } from "./schema/index.ts";
 
 /** Why a commit was rolled back. */
 export type Refusal = "duplicate" | "stale task" | "lease lost";

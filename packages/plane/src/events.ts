@@ -3,7 +3,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, type Session } from "./database.ts";
 import { jsonOf, list } from "./fragments.ts";
-import { events } from "./schema.ts";
+import { events } from "./schema/index.ts";
 
 /** A place in the log: the transaction and id of the last event read. */
 export const Cursor = z

@@ -1,6 +1,6 @@
 import { ENDED_STATUSES } from "@agent-os/core";
 import { getTableColumns, getTableName, type SQL, sql, type Table } from "drizzle-orm";
-import { agents, pauses, tasks } from "./schema.ts";
+import { agents, pauses, tasks } from "./schema/index.ts";
 
 // A round trip may cost 20 ms, so a read fetches all that it needs as JSON columns of one row.
 // These are the pieces that such reads share.

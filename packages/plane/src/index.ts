@@ -11,7 +11,7 @@ export { readSituation } from "./messages/situation.ts";
 export * from "./messages/withdraw.ts";
 export * from "./mirror.ts";
 export * from "./request-work.ts";
-export type { Memory } from "./runs/memory.ts";
+export type { StoredTiers } from "./runs/memory.ts";
 export type { StoredRun } from "./runs/run.ts";
 export * from "./runs/step.ts";
 export * from "./tasks.ts";

@@ -6,7 +6,7 @@ import type { Write } from "./commit.ts";
 import { type Database, queryRow, type Session } from "./database.ts";
 import { jsonOf, list } from "./fragments.ts";
 import { finishing, type Lease } from "./jobs/lease.ts";
-import { agents, company, decisions, files } from "./schema.ts";
+import { agents, company, decisions, files } from "./schema/index.ts";
 import { changeTask } from "./transact.ts";
 
 /** `sha` is the latest blob seen, and `text` the latest version that could be read. */

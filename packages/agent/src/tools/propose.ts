@@ -13,7 +13,14 @@ export const propose: Tool = defineTool({
   async use({ title, body, assignee }, context) {
     const suggested = assignee ? colleague(context, assignee).id : null;
     const id = await context.nextTaskId();
-    context.change.create({ id, title: oneLine(title), body, assignee: suggested, approved: false });
+    context.change.create({
+      id,
+      title: oneLine(title),
+      body,
+      assignee: suggested,
+      project: context.task.project,
+      approved: false,
+    });
     return `Proposed as ${taskLabel(id)}.`;
   },
 });

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Write } from "../commit.ts";
 import { rethrowCause, type Session } from "../database.ts";
 import { fromNow } from "../fragments.ts";
-import { jobs } from "../schema.ts";
+import { jobs } from "../schema/index.ts";
 
 export const LEASE_MS = 30_000;
 

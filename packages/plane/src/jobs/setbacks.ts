@@ -16,7 +16,7 @@ import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import type { Write } from "../commit.ts";
 import { type Database, rethrowCause, type Session } from "../database.ts";
 import { fromNow, NOW } from "../fragments.ts";
-import { jobs } from "../schema.ts";
+import { jobs } from "../schema/index.ts";
 import { changeTask } from "../transact.ts";
 import { finishing, isHeld, type Lease } from "./lease.ts";
 

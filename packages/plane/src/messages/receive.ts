@@ -13,7 +13,7 @@ import {
 import { isRefused, type Write } from "../commit.ts";
 import type { Database, Session } from "../database.ts";
 import { retryingParkedJobs } from "../jobs/setbacks.ts";
-import { messages, previews } from "../schema.ts";
+import { messages, previews } from "../schema/index.ts";
 import { transact } from "../transact.ts";
 import { lookupsFor, readSituation } from "./situation.ts";
 

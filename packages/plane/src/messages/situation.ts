@@ -3,7 +3,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, type Session } from "../database.ts";
 import { COLLEAGUES, IS_OPEN, jsonOf, list, NOW, PAUSES, TASK, taskById, taskWhere } from "../fragments.ts";
-import { previews } from "../schema.ts";
+import { previews } from "../schema/index.ts";
 import { findTask, nextTaskId } from "../tasks.ts";
 
 const TASKS_ON_A_SCREEN = 12;

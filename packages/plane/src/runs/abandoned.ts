@@ -4,7 +4,7 @@ import { z } from "zod";
 import { isRefused } from "../commit.ts";
 import type { Database } from "../database.ts";
 import { jsonOf } from "../fragments.ts";
-import { runs } from "../schema.ts";
+import { runs } from "../schema/index.ts";
 import { changeTask } from "../transact.ts";
 
 export const AbandonedRun = z.object({

@@ -3,7 +3,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { eventWithText } from "../events.ts";
 import { jsonOf, list } from "../fragments.ts";
-import { decisions } from "../schema.ts";
+import { decisions } from "../schema/index.ts";
 
 const SEMANTIC_FILES = ["AGENTS.md", "BRAND.md", "USER.md", "knowledge/business.md"];
 const PROCEDURAL_FILES = ["SKILL.md", "SOUL.md", "IDENTITY.md", "AGENTS.md", "checklist.md"];
@@ -13,7 +13,7 @@ const RECENT_RESULTS = 5;
 const File = z.object({ path: z.string(), text: z.string() });
 
 /** The stored tiers of memory, as a new run gets them. */
-export const Memory = z.object({
+export const StoredTiers = z.object({
   companyName: z.string(),
   timeZone: z.string(),
   semantic: z.object({ files: z.array(File), decisions: z.array(Decision) }),
@@ -24,7 +24,7 @@ export const Memory = z.object({
     recentWork: z.array(z.object({ task: z.int(), title: z.string(), result: z.string() })),
   }),
 });
-export type Memory = z.infer<typeof Memory>;
+export type StoredTiers = z.infer<typeof StoredTiers>;
 
 const DECISION = jsonOf(decisions);
 

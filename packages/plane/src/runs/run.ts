@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Write } from "../commit.ts";
 import type { Session } from "../database.ts";
 import { list } from "../fragments.ts";
-import { runMessages, runs } from "../schema.ts";
+import { runMessages, runs } from "../schema/index.ts";
 
 /** A run's checkpoint. The plane keeps the prompt and messages byte for byte and never looks inside them. */
 export const StoredRun = z.object({

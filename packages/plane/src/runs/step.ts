@@ -7,7 +7,7 @@ import { finishing, keeping, type Lease } from "../jobs/lease.ts";
 import { nextTaskId } from "../tasks.ts";
 import { MAY_HAVE_MISSED_MESSAGES } from "../tick.ts";
 import { transact } from "../transact.ts";
-import { Memory, memoryOf } from "./memory.ts";
+import { memoryOf, StoredTiers } from "./memory.ts";
 import { checkpointing, runById, StoredRun } from "./run.ts";
 
 /** The plane as a run finds it between turns. */
@@ -26,7 +26,7 @@ export type RunState = z.infer<typeof RunState>;
 const OpeningState = RunState.extend({
   /** The checkpoint of the task's current run, if it has one. */
   saved: StoredRun.nullable(),
-  memory: Memory,
+  memory: StoredTiers,
   mayHaveMissedMessages: z.boolean(),
 });
 export type OpeningState = z.infer<typeof OpeningState>;

@@ -20,6 +20,7 @@ const NewTask = z.object({
   title: textUpTo(LIMITS.titleCharacters).min(1, "is empty; say what the task is"),
   body: textUpTo(LIMITS.textCharacters).default(""),
   assignee: textUpTo(100).nullish().describe("An agent's id or name"),
+  project: textUpTo(100).min(1).nullish(),
   status: z.literal("proposed").optional().describe("Wait for the orchestrator's approval"),
 });
 
@@ -40,11 +41,12 @@ tasks.openapi(
     responses: { 201: json("The new task", ApiTask), ...REFUSAL },
   }),
   async (context) => {
-    const { title, body, assignee, status } = context.req.valid("json");
+    const { title, body, assignee, project = null, status } = context.req.valid("json");
     const origin = { actor: API_ACTOR, cause: `api:${crypto.randomUUID()}` };
     const task = await createTask(context.var.database, origin, (agents) => ({
       title: oneLine(title),
       body,
+      project,
       assignee: assignee ? idOf(agents, assignee) : null,
       approved: status !== "proposed",
     }));

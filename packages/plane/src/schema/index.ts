@@ -1,0 +1,7 @@
+// Keys, indexes, defaults and comments are in supabase/migrations. A test keeps these columns in step with it.
+export * from "./history.ts";
+export * from "./memories.ts";
+export * from "./mirror.ts";
+export * from "./runs.ts";
+export * from "./search.ts";
+export * from "./work.ts";

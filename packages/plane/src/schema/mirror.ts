@@ -1,0 +1,33 @@
+import type { DecisionStatus, RunCaps } from "@agent-os/core";
+import { integer, jsonb, text } from "drizzle-orm/pg-core";
+import { group, schema } from "./columns.ts";
+
+export const files = schema.table("files", {
+  group: group(),
+  path: text().notNull(),
+  sha: text().notNull(),
+  text: text(),
+});
+
+export const agents = schema.table("agents", {
+  group: group(),
+  id: text().notNull(),
+  position: integer().notNull(),
+  name: text().notNull(),
+  role: text().notNull(),
+  description: text().notNull(),
+  icon: text(),
+  model: text().notNull(),
+  reportsTo: text("reports_to"),
+  tools: jsonb().$type<string[]>(),
+  caps: jsonb().$type<RunCaps>().notNull(),
+});
+
+export const decisions = schema.table("decisions", {
+  group: group(),
+  path: text().notNull(),
+  title: text().notNull(),
+  status: text().$type<DecisionStatus>().notNull(),
+  date: text(),
+  body: text().notNull(),
+});

@@ -1,0 +1,21 @@
+import { boolean, integer, json, jsonb, text, uuid } from "drizzle-orm/pg-core";
+import { group, schema, time } from "./columns.ts";
+
+export const runs = schema.table("runs", {
+  id: uuid().notNull(),
+  group: group(),
+  task: integer().notNull(),
+  agent: text().notNull(),
+  model: text().notNull(),
+  startedAt: time("started_at").notNull(),
+  prompt: json().notNull(),
+  meter: jsonb().notNull(),
+  ended: boolean().notNull(),
+});
+
+export const runMessages = schema.table("run_messages", {
+  run: uuid().notNull(),
+  group: group(),
+  position: integer().notNull(),
+  message: json().notNull(),
+});
