@@ -109,8 +109,8 @@ where not parked
   -- As a scalar subquery this is one index probe for each job looked at, however long the backlog.
   and (select 1 from agent_os.jobs earlier
     where earlier.strand = jobs.strand and earlier.id < jobs.id and not earlier.parked limit 1) is null
-  and (queue not like 'agent:%' or not exists (
-    select from agent_os.pauses where paused and (scope = '*' or jobs.queue = 'agent:' || scope)));
+  and (not work ? 'agent' or not exists (
+    select from agent_os.pauses where paused and scope in ('*', jobs.work->>'agent')));
 
 -- A function, because this runs more than any other statement and a function keeps its plans behind a pooler.
 -- The table swings between empty and long faster than its statistics follow, so the plans are held to the indexes.

@@ -31,7 +31,12 @@ export function endWithReport(
   }
   const { status, footer } = ENDINGS[outcome];
   // A cap can end a run with input still unread, and that input is owed a run of its own.
-  const next = change.current(task).unread > 0 ? "queued" : status;
+  const { unread, actions } = change.current(task);
+  const isPending = actions.length > 0 && outcome === "done";
+  const next = unread > 0 ? "queued" : isPending ? "waiting" : status;
   change.update(task, "task.finished", { status: next, run: null }, details);
-  change.post({ task: task.id }, { from, markdown: result, footer });
+  change.post(
+    { task: task.id },
+    { from, markdown: result, footer: isPending ? "⏳ Waiting for the outcome of a request" : footer },
+  );
 }

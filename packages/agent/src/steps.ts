@@ -113,7 +113,9 @@ function ended(change: Change, run: Run, { task }: RunState): Step<Run> {
 }
 
 function newRun(agent: Agent, state: OpeningState): Run {
-  const tools = TOOLS.filter(({ name }) => hasTool(agent, name)).map(({ definition }) => definition);
+  const tools = TOOLS.filter(({ name }) => hasTool(agent, state.task, name)).map(
+    ({ definition }) => definition,
+  );
   return {
     id: crypto.randomUUID(),
     model: agent.model,

@@ -9,8 +9,19 @@ export type RunCaps = z.infer<typeof RunCaps>;
 
 export const DEFAULT_RUN_CAPS: RunCaps = { turns: 20, minutes: 20, dollars: 2 };
 
-export const TOOL_NAMES = ["report", "propose", "ask_human", "hand_off", "finish"] as const;
-export type ToolName = (typeof TOOL_NAMES)[number];
+/** The tools that ORG.md can grant. */
+export const TOOL_NAMES = [
+  "recall",
+  "open",
+  "remember",
+  "report",
+  "propose",
+  "propose_decision",
+  "ask_human",
+  "hand_off",
+  "finish",
+] as const;
+export type ToolName = (typeof TOOL_NAMES)[number] | "tidy_memory" | "propose_knowledge" | "revise_skill";
 
 export const Agent = z.object({
   id: z.string(),

@@ -46,6 +46,7 @@ export function statusLine(task: Task, { agents, timeZone }: CardContext): strin
     case "running":
       return `⚙️ ${name} is working`;
     case "waiting":
+      if (task.actions.length > 0) return `🙋 ${name} is waiting for a request to be settled`;
       return name ? `❓ ${name} is waiting for your answer` : "❓ Waiting for you to say who takes it";
     case "review":
       return "🟡 Partly done, for you to review";

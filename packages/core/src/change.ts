@@ -1,3 +1,4 @@
+import { type Action, isOpen, isPending } from "./actions/action.ts";
 import type { Actor } from "./actor.ts";
 import { CARD_FIELDS } from "./card.ts";
 import { EVENT_VERSION, type EventText, type EventType, type NewEvent } from "./event.ts";
@@ -20,13 +21,17 @@ export interface EventDetails {
 
 export type TaskDraft = Pick<Task, "id" | "title" | "body" | "assignee" | "approved"> &
   Partial<Pick<Task, "thread" | "lastWordAt" | "project" | "chore">>;
-export type TaskPatch = Partial<Omit<Task, "id" | "version" | "title" | "body" | "createdBy" | "createdAt">>;
+export type TaskPatch = Partial<
+  Omit<Task, "id" | "version" | "title" | "body" | "createdBy" | "createdAt" | "actions">
+>;
 
 export interface TaskWrite {
   /** The row as it was read; null for a new task. */
   read: Task | null;
   task: Task;
 }
+
+const STOPPED: Task["status"][] = ["cancelled", "rejected", "blocked", "deferred", "done", "failed"];
 
 /**
  * Everything that one transaction will write, gathered without touching the database.
@@ -38,6 +43,7 @@ export class Change {
   readonly events: NewEvent[] = [];
   readonly pauses: Pause[] = [];
   readonly #tasks = new Map<number, TaskWrite>();
+  readonly #actions = new Map<string, Action>();
   readonly #requested: Work[] = [];
 
   constructor(origin: Origin) {
@@ -60,9 +66,10 @@ export class Change {
       lastWordAt: null,
       thread: null,
       card: null,
+      actions: [],
       ...draft,
     };
-    const { title, body, ...after } = task;
+    const { title, body, actions: _, ...after } = task;
     this.#tasks.set(task.id, { read: null, task });
     this.#log(draft.approved ? "task.created" : "task.proposed", {
       task: task.id,
@@ -82,7 +89,52 @@ export class Change {
       Object.fromEntries(changed.map((field) => [field, source[field]]));
     this.#log(type, { task: task.id, before: valuesIn(write.task), after: valuesIn(next), ...details });
     this.#tasks.set(task.id, { read: write.read, task: next });
-    return next;
+    // However a task is stopped or changes hands, what it was about to do is not done.
+    const isStopped = changed.includes("status") && STOPPED.includes(next.status);
+    if (isStopped || changed.includes("assignee")) {
+      for (const action of next.actions.filter(isPending))
+        this.updateAction(next, action, { state: "withdrawn", dueAt: null });
+    }
+    return this.current(next);
+  }
+
+  createAction(task: Task, action: Action): void {
+    this.#putAction(task, action, null);
+  }
+
+  updateAction(task: Task, action: Action, patch: Partial<Action>): void {
+    const before = this.#actions.get(action.id) ?? action;
+    this.#putAction(task, { ...before, ...patch }, before);
+  }
+
+  /** The task's open actions, as this change leaves them. */
+  actionsOf(task: Task): Action[] {
+    return this.current(task).actions;
+  }
+
+  #putAction(task: Task, action: Action, before: Action | null): void {
+    const { id, state, level, agent } = action;
+    this.#actions.set(id, action);
+    const type = state === before?.state ? "action.shown" : (`action.${state}` as const);
+    const text = before ? {} : { text: { body: `${action.request.title}\n\n${action.request.preview}` } };
+    const logged = this.update(
+      task,
+      type,
+      {},
+      { data: { action: id, class: action.class, level, agent }, ...text },
+    );
+    const actions = [...logged.actions.filter((other) => other.id !== id), action].filter(isOpen);
+    this.#tasks.set(task.id, { read: this.#tasks.get(task.id)?.read ?? null, task: { ...logged, actions } });
+
+    if (state === "granted" && before?.state !== state) {
+      this.enqueue({ kind: "act", task: task.id, action: id, class: action.class, agent });
+    }
+    const isCardStale = state !== "executing" && (state !== before?.state || action.dueAt !== before.dueAt);
+    if (level !== "auto" && isCardStale) this.enqueue({ kind: "action-card", task: task.id, action: id });
+  }
+
+  get actionWrites(): Action[] {
+    return [...this.#actions.values()];
   }
 
   /** The task with everything that this change has done to it so far. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Action } from "./actions/action.ts";
 import { Task } from "./task.ts";
 
 export const EVENT_VERSION = 1;
@@ -30,6 +31,8 @@ export type EventType =
       | "failed"
       | "unassigned"}`
   | `run.${"started" | "paused" | "resumed" | "ended"}`
+  | `action.${Action["state"] | "shown"}`
+  | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`
   | `decision.${"added" | "changed" | "removed"}`
   | `job.${"parked" | "retried"}`

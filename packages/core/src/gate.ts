@@ -1,3 +1,5 @@
+import type { ActionRequest } from "./actions/action.ts";
+import type { Permission } from "./actions/lifecycle.ts";
 import type { Agent, ToolName } from "./agent.ts";
 import { LIMITS } from "./limits.ts";
 import { isPaused, type Pause } from "./pause.ts";
@@ -19,9 +21,19 @@ const USES_PER_RUN: Partial<Record<ToolName, number>> = {
   report: LIMITS.reportsPerRun,
 };
 
-/** Every agent may finish, or a run could never end. */
-export function hasTool(agent: Agent, tool: ToolName): boolean {
-  return tool === "finish" || agent.tools === null || agent.tools.includes(tool);
+const WHILE_DISCUSSING: ToolName[] = ["recall", "open", "remember", "report", "propose", "finish"];
+
+/** These come with a chore, and with nothing else. */
+const CHORE_TOOLS: Partial<Record<ToolName, Task["chore"]>> = {
+  tidy_memory: "tidy-memory",
+  propose_knowledge: "tidy-memory",
+  revise_skill: "review-skills",
+};
+
+/** Every agent may finish, or a run could never end, and may open the decisions that bind it. */
+export function hasTool(agent: Agent, task: Task, tool: ToolName): boolean {
+  if (tool in CHORE_TOOLS) return CHORE_TOOLS[tool] === task.chore;
+  return tool === "finish" || tool === "open" || agent.tools === null || agent.tools.includes(tool);
 }
 
 /** The one gate. Returns why the action is refused, in words for the agent, or null to allow it. */
@@ -30,17 +42,28 @@ export function gate({ tool, agent, task, run, earlierUses, pauses }: Attempt): 
   if (isPaused(pauses, agent.id)) {
     return "You were paused, so this was not done. You have been resumed since: do it again if it still applies.";
   }
-  if (!hasTool(agent, tool))
+  if (!hasTool(agent, task, tool))
     return `ORG.md does not give you ${tool}. Work without it, or finish and say so.`;
   if (earlierUses >= (USES_PER_RUN[tool] ?? Number.POSITIVE_INFINITY)) {
     return `A run may use ${tool} ${USES_PER_RUN[tool]} times. Put the rest in your result.`;
   }
   // Under a proposal, the "yes" that answers a question would approve it.
-  if (!task.approved && (tool === "hand_off" || tool === "ask_human")) {
+  if (!task.approved && !WHILE_DISCUSSING.includes(tool)) {
     return "This proposal is not approved. Answer the orchestrator, stating what you assume, and finish.";
+  }
+  if (task.actions.length > 0 && (tool === "hand_off" || tool === "ask_human")) {
+    return "A request of yours is still open. Finish now; its outcome will wake you.";
   }
   if (tool === "hand_off" && task.hops >= LIMITS.handoffsWithoutHuman) {
     return `The task has changed hands ${task.hops} times with no word from the orchestrator. Finish, or ask them.`;
   }
   return null;
+}
+
+/** These change what binds every agent, so only the orchestrator can grant them. */
+const ALWAYS_ASKED = ["repo.decide", "repo.merge"];
+
+export function permissionFor(request: ActionRequest): Permission {
+  const isHarmless = !request.outward && request.undoable && !ALWAYS_ASKED.includes(request.class);
+  return { level: isHarmless ? "auto" : "ask", reason: "" };
 }

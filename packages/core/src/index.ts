@@ -1,3 +1,6 @@
+export * from "./actions/action.ts";
+export * from "./actions/action-card.ts";
+export * from "./actions/lifecycle.ts";
 export * from "./actor.ts";
 export * from "./agent.ts";
 export * from "./api.ts";

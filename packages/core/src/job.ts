@@ -5,6 +5,8 @@ import { Destination, Post } from "./post.ts";
 export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("run"), task: z.int(), agent: z.string(), cause: z.string() }),
   z.object({ kind: z.literal("read"), message: Message }),
+  z.object({ kind: z.literal("act"), task: z.int(), action: z.uuid(), class: z.string(), agent: z.string() }),
+  z.object({ kind: z.literal("action-card"), task: z.int(), action: z.uuid() }),
   z.object({ kind: z.literal("thread"), task: z.int() }),
   z.object({ kind: z.literal("card"), task: z.int() }),
   z.object({ kind: z.literal("post"), to: Destination, post: Post }),
@@ -44,6 +46,10 @@ export function routingOf(work: Work): Routing {
     }
     case "read":
       return { queue: "reading", strand: `read:${work.message.place?.threadTs ?? work.message.key}` };
+    case "act":
+      // The broadcaster holds the company repo's token, and the runner every other service's.
+      return { queue: work.class.startsWith("repo.") ? "repo" : "actions" };
+    case "action-card":
     case "thread":
       return { queue: "posts", strand: strandOf(work) };
     case "post":
@@ -77,7 +83,7 @@ function strandOf(to: Destination): string {
 
 /** Which Worker works a queue, and how many lanes it gives it. */
 export function staffingOf(queue: string): { worker: "runner" | "broadcaster"; seats: number } {
-  const callsModel = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading";
-  if (callsModel) return { worker: "runner", seats: 3 };
+  const isSlow = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading" || queue === "actions";
+  if (isSlow) return { worker: "runner", seats: 3 };
   return { worker: queue === "index" ? "runner" : "broadcaster", seats: 1 };
 }

@@ -31,6 +31,8 @@ export const Message = z.object({
   /** The task that a button or an API call names. */
   task: z.int().nullable(),
   preview: z.uuid().nullable(),
+  /** The request that a button belongs to. */
+  action: z.uuid().optional(),
 });
 export type Message = z.infer<typeof Message>;
 

@@ -3,9 +3,10 @@ import { Channel } from "./workspace.ts";
 
 /** Pressing a button is typing `text` about `task`. */
 export const ButtonPress = z.object({
-  task: z.int().positive(),
+  task: z.int().positive().optional(),
   text: z.string(),
   preview: z.uuid().optional(),
+  action: z.uuid().optional(),
 });
 export type ButtonPress = z.infer<typeof ButtonPress>;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Action } from "./actions/action.ts";
 import { agentIdOf } from "./actor.ts";
 import { Thread } from "./workspace.ts";
 
@@ -48,6 +49,8 @@ export const Task = z.object({
   thread: Thread.nullable(),
   /** The timestamp of its card, which is in the thread's channel. */
   card: z.string().nullable(),
+  /** Its open actions. They have a table of their own, and are read with the task so that its version guards them. */
+  actions: z.array(Action).default([]),
 });
 export type Task = z.infer<typeof Task>;
 

@@ -1,4 +1,5 @@
 import {
+  type Action,
   type Change,
   EVERYONE,
   type NewEvent,
@@ -9,7 +10,7 @@ import {
 import { and, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { rethrowCause, type Session } from "./database.ts";
 import { NOW } from "./fragments.ts";
-import { events, eventTexts, jobs, pauses, tasks } from "./schema/index.ts";
+import { actions, events, eventTexts, jobs, pauses, tasks } from "./schema/index.ts";
 
 /** Why a commit was rolled back. */
 export type Refusal = "duplicate" | "stale task" | "lease lost";
@@ -52,6 +53,7 @@ export async function commit(
   const writes = [
     ...alongside,
     ...change.taskWrites.map((write) => writeTask(session, write)),
+    ...change.actionWrites.map((action) => writeAction(session, action)),
     ...change.pauses.map((pause) => writePause(session, pause)),
     ...writeEvents(session, change.events),
     ...writeJobs(session, newJobs),
@@ -78,7 +80,7 @@ function rethrowRefusal(error: Error & { code?: string; constraint?: string }): 
   throw error;
 }
 
-function writeTask(session: Session, { read, task }: TaskWrite): Write {
+function writeTask(session: Session, { read, task: { actions: _, ...task } }: TaskWrite): Write {
   if (!read) return { statement: session.insert(tasks).values(task) };
   const changed = Object.entries(task).filter(([field, value]) => value !== read[field as keyof typeof read]);
   const statement = session
@@ -87,6 +89,12 @@ function writeTask(session: Session, { read, task }: TaskWrite): Write {
     .where(and(eq(tasks.id, task.id), eq(tasks.version, read.version)))
     .returning({ id: tasks.id });
   return { statement, orRefuse: "stale task" };
+}
+
+function writeAction(session: Session, action: Action): Write {
+  return {
+    statement: session.insert(actions).values(action).onConflictDoUpdate({ target: actions.id, set: action }),
+  };
 }
 
 function writePause(session: Session, pause: Pause): Write {

@@ -1,6 +1,7 @@
-import { ENDED_STATUSES } from "@agent-os/core";
+import { ENDED_STATUSES, OPEN_STATES } from "@agent-os/core";
 import { getTableColumns, getTableName, type SQL, sql, type Table } from "drizzle-orm";
-import { agents, pauses, tasks } from "./schema/index.ts";
+import { PgDialect } from "drizzle-orm/pg-core";
+import { actions, agents, pauses, tasks } from "./schema/index.ts";
 
 // A round trip may cost 20 ms, so a read fetches all that it needs as JSON columns of one row.
 // These are the pieces that such reads share.
@@ -12,15 +13,19 @@ export function fromNow(milliseconds: number): SQL {
 }
 
 /** A table's row as JSON, with the keys that its Drizzle definition uses. */
-export function jsonOf(table: Table): SQL {
+export function jsonOf(table: Table, morePairs = ""): SQL {
   const name = getTableName(table);
   const pairs = Object.entries(getTableColumns(table)).map(
     ([key, column]) => `'${key}', ${name}."${column.name}"`,
   );
-  return sql.raw(`json_build_object(${pairs.join(", ")})`);
+  return sql.raw(`json_build_object(${pairs.join(", ")}${morePairs})`);
 }
 
-export const TASK: SQL = jsonOf(tasks);
+export const ACTION: SQL = jsonOf(actions);
+const OPEN_ACTIONS = `array(
+  select ${new PgDialect().sqlToQuery(ACTION).sql} from agent_os.actions
+  where actions.task = tasks.id and state in ('${OPEN_STATES.join("', '")}') order by requested_at)`;
+export const TASK: SQL = jsonOf(tasks, `, 'actions', ${OPEN_ACTIONS}`);
 export const AGENT: SQL = jsonOf(agents);
 export const IS_OPEN: SQL = sql.raw(`tasks.status not in ('${ENDED_STATUSES.join("', '")}')`);
 

@@ -1,3 +1,5 @@
+export * from "./actions/card.ts";
+export { executeAction } from "./actions/execute.ts";
 export * from "./chat.ts";
 export { isRefused } from "./commit.ts";
 export { type Database, openDatabase } from "./database.ts";

@@ -1,4 +1,4 @@
-import { Change, resurface } from "@agent-os/core";
+import { actionDue, Change, resurface } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { commit } from "./commit.ts";
@@ -27,7 +27,9 @@ const Due = z.object({
 
 /** Finds what is due and wakes its lanes, including any whose wake-up was lost or whose lease has run out. */
 export async function tick(database: Database): Promise<void> {
-  const deferred = sql`select id from agent_os.tasks where status = 'deferred' and deferred_until <= ${NOW} limit 200`;
+  const deferred = sql`
+    select id from agent_os.tasks where status = 'deferred' and deferred_until <= ${NOW}
+    union select task from agent_os.actions where state in ('asked', 'deferred', 'noticed') and due_at <= ${NOW} limit 200`;
   // Held jobs count too: their lane may have restarted, and then takes its own back without waiting.
   const queues = sql`
     select distinct queue from agent_os.ready_jobs
@@ -52,6 +54,11 @@ export async function tick(database: Database): Promise<void> {
 
   for (const run of due.abandoned) await endAbandonedRun(database, run);
   for (const id of due.deferred) {
-    await changeTask(database, id, origin, (change, task) => void (task && resurface(change, task)));
+    await changeTask(database, id, origin, (change, task) => {
+      if (!task) return undefined;
+      resurface(change, task);
+      for (const action of task.actions) actionDue(change, task, action);
+      return undefined;
+    });
   }
 }

@@ -11,7 +11,7 @@ import {
 import { z } from "zod";
 import { postFirehose } from "./firehose.ts";
 import { CompanyRepo } from "./github.ts";
-import { deliverPost, openThread, redrawCard } from "./posts.ts";
+import { deliverPost, openThread, redrawCard, showAction } from "./posts.ts";
 import { syncCompany } from "./sync.ts";
 import { connectWorkspace, sweep } from "./workspace.ts";
 
@@ -41,6 +41,8 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
         return deliverPost(job, slack, work);
       case "thread":
         return openThread(job, slack, work);
+      case "action-card":
+        return showAction(job, slack, work);
       case "card":
         return redrawCard(job, slack, work);
       case "connect":

@@ -1,5 +1,7 @@
 import { credentialOf, redraw, type SlackClient, send } from "@agent-os/chat/slack/outbound";
 import {
+  actionCard,
+  awaitsHuman,
   type Channel,
   Hopeless,
   type Post,
@@ -10,7 +12,7 @@ import {
   type WorkOf,
   type Workspace,
 } from "@agent-os/core";
-import { type ChatState, readChatState, recordCard } from "@agent-os/plane";
+import { type ChatState, readAction, readChatState, recordActionCard, recordCard } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 import { connectWorkspace } from "./workspace.ts";
 
@@ -46,6 +48,18 @@ export async function redrawCard(job: Job, slack: SlackClient, work: WorkOf<"car
   const { task } = errand;
   if (!task?.card || task.thread?.team !== errand.workspace.team) return;
   await redraw(slack, task.thread.channel, task.card, taskCard(task, errand));
+}
+
+/** Posts a request's card, or redraws it. A long one is several messages, and the last has the buttons. */
+export async function showAction(job: Job, slack: SlackClient, work: WorkOf<"action-card">): Promise<void> {
+  const errand = await prepare(job, slack, work.task);
+  const action = await readAction(job.database.session, work.action);
+  if (!errand.task || (!action.card && !awaitsHuman(action) && job.lease.unsureForMs === null)) return;
+  const thread = await threadOf(errand, errand.task);
+  const post = actionCard(action, errand);
+  if (action.card) return redraw(slack, thread.channel, action.card, post);
+  const card = await sendAs(errand, `action:${action.id}`, thread, post);
+  if (card) await recordActionCard(job.database, job.lease, action, card);
 }
 
 async function prepare(job: Job, slack: SlackClient, task: number | null): Promise<Errand> {

@@ -16,6 +16,8 @@ export interface ToolContext {
   agent: Colleague;
   agents: Colleague[];
   nextTaskId(): Promise<number>;
+  /** A file of the company repo, as mirrored. */
+  readFile(path: string): Promise<string | null>;
 }
 
 export interface Tool {

@@ -1,3 +1,4 @@
+import { answerAction } from "../actions/answer-action.ts";
 import { parseIntent } from "../grammar/parse-intent.ts";
 import type { Message } from "../message.ts";
 import { agentOf, type Task, taskLabel } from "../task.ts";
@@ -28,6 +29,8 @@ export async function respond(exchange: Exchange): Promise<Response> {
     change.enqueue({ kind: "read", message });
     return { reply: "" };
   }
+  const verdict = task && answerAction(exchange, task, intent);
+  if (verdict) return verdict;
   if (message.form === "reaction" && !awaitsVerdict(task)) return { reply: "" };
   if (task && isForAgent(task, intent)) return told(exchange, task, message.text);
 
@@ -79,7 +82,8 @@ async function move(exchange: Exchange, intent: IntentOf<"move">): Promise<Respo
   const { message, situation, lookups } = exchange;
   if (intent.task !== null) {
     const named = await lookups.task(intent.task);
-    return named ? moved(exchange, named, intent.commands) : noSuchTask(intent.task);
+    if (!named) return noSuchTask(intent.task);
+    return answerAction(exchange, named, intent) ?? moved(exchange, named, intent.commands);
   }
   const { task } = situation;
   if (task) {

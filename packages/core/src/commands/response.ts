@@ -24,6 +24,7 @@ export interface Response {
   /** A new task's card appears where the reply would, and so replaces it. */
   shownByCard?: boolean;
   preview?: Preview;
+  buttons?: Button[];
   retriesParkedJobs?: boolean;
 }
 
@@ -56,10 +57,10 @@ export async function startTask(
 export function postReceipt({ message, situation, change }: Exchange, response: Response): void {
   const { reply, task, preview } = response;
   if (!reply || response.shownByCard) return;
-  const buttons: Button[] | undefined = preview && [
+  const confirm: Button[] | undefined = preview && [
     { label: "Confirm", primary: true, press: { task: preview.task, text: "confirm", preview: preview.id } },
   ];
-  const post = { ...notice(reply), buttons };
+  const post = { ...notice(reply), buttons: confirm ?? response.buttons };
   const threadTask = situation.task ?? (task?.version === 1 && task.thread ? task : undefined);
   if (message.place) {
     change.post(threadTask ? { task: threadTask.id } : replyDestination(message.place), post);

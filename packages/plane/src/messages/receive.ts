@@ -1,13 +1,10 @@
 import {
   Change,
   type Effects,
-  type Exchange,
   listensAt,
   type Message,
   type Place,
   postReceipt,
-  type Response,
-  respond,
   type Workspace,
 } from "@agent-os/core";
 import { isRefused, type Write } from "../commit.ts";
@@ -16,6 +13,8 @@ import { retryingParkedJobs } from "../jobs/setbacks.ts";
 import { messages, previews } from "../schema/index.ts";
 import { transact } from "../transact.ts";
 import { lookupsFor, readSituation } from "./situation.ts";
+import type { Answer, TopicExchange } from "./topic.ts";
+import { answerMessage } from "./topics.ts";
 
 /** Chat cannot be answered until the broadcaster has learned the workspace. The sender should retry. */
 export class NotConnected extends Error {
@@ -34,14 +33,14 @@ export function isHeard(workspace: Workspace | null, place: Place | null): boole
 
 /** Applies a message from the orchestrator, once however often it is delivered. Returns the reply. */
 export function receive(database: Database, message: Message): Promise<string> {
-  return answerOnce(database, message, message.key, respond);
+  return answerOnce(database, message, message.key, answerMessage);
 }
 
 export async function answerOnce(
   database: Database,
   message: Message,
   key: string,
-  answer: (exchange: Exchange) => Promise<Response>,
+  answer: (exchange: TopicExchange) => Promise<Answer>,
 ): Promise<string> {
   try {
     return await transact(database, async (session) => {
@@ -50,14 +49,23 @@ export async function answerOnce(
       if (!isHeard(situation.workspace, message.place)) return { result: "" };
 
       const change = new Change({ actor: message.actor, cause: message.key, at: situation.now });
-      const exchange = { message, situation, change, lookups: lookupsFor(session, message, situation) };
+      const exchange = {
+        message,
+        situation,
+        change,
+        session,
+        lookups: lookupsFor(session, message, situation),
+      };
       const response = await answer(exchange);
       postReceipt(exchange, response);
 
       const { reply, task, preview } = response;
       const resumed = change.pauses.filter(({ paused }) => !paused).map(({ scope }) => scope);
       const effects = { task: task?.id ?? null, resumed };
-      const alongside = [recording(session, { ...message, key }, reply, effects)];
+      const alongside = [
+        recording(session, { ...message, key }, reply, effects),
+        ...(response.alongside ?? []),
+      ];
       if (preview) {
         const row = { ...preview, actor: message.actor, wordAt: task?.lastWordAt ?? message.saidAt };
         alongside.push({ statement: session.insert(previews).values(row) });

@@ -32,7 +32,9 @@ export function readSituation(
 function taskOf({ task, place, form }: Message): SQL {
   if (task !== null || !place) return taskById(task);
   if (form === "reaction") {
-    return taskWhere(sql`card = ${place.ts} and thread->>'channel' = ${place.channel}`);
+    return taskWhere(sql`id in (select id from agent_os.tasks where card = ${place.ts}
+      union select task from agent_os.actions where card = ${place.ts} and state in ('asked', 'deferred', 'noticed'))
+      and thread->>'channel' = ${place.channel}`);
   }
   return place.threadTs ? taskWhere(sql`thread = ${JSON.stringify(threadAt(place))}::jsonb`) : taskById(null);
 }

@@ -42,6 +42,7 @@ export interface StepTools {
   /** Starts the step's change, made by the agent in the run with this id. */
   begin(run: string | null): Change;
   nextTaskId(): Promise<number>;
+  readFile(path: string): Promise<string | null>;
 }
 
 export interface Step<Run extends StoredRun> {
@@ -101,6 +102,10 @@ function step<State extends RunState, Run extends StoredRun>(
         return new Change({ actor: `agent:${work.agent}`, cause, at: state.now, ...(run && { run }) });
       },
       nextTaskId: () => nextTaskId(session),
+      readFile: async (path) => {
+        const file = sql`select (select text from agent_os.files where path = ${path}) as text`;
+        return (await queryRow(session, z.object({ text: z.string().nullable() }), file)).text;
+      },
     });
     const { change, run, next } = decided;
     const madeProgress = (run?.meter.turns ?? 0) > (saved?.meter.turns ?? 0);

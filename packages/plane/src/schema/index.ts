@@ -1,4 +1,6 @@
 // Keys, indexes, defaults and comments are in supabase/migrations. A test keeps these columns in step with it.
+
+export * from "./actions.ts";
 export * from "./history.ts";
 export * from "./memories.ts";
 export * from "./mirror.ts";

@@ -82,13 +82,25 @@ export function fromButton(listener: Listener, payload: unknown): Inbound {
   const actor = actorFor(listener, user.id);
   if (!actor) return null;
   const [{ action_ts, value }] = actions;
-  const { task, text, preview = null } = ButtonPress.parse(JSON.parse(value));
+  const { task = null, text, preview = null, action } = ButtonPress.parse(JSON.parse(value));
   const { channel_id, message_ts, thread_ts } = container;
   const key = `${messageKey(listener.team, channel_id, message_ts)}:pressed:${action_ts}`;
   const place = placeOf(listener, channel_id, message_ts, thread_ts ?? message_ts);
   const saidAt = timeOf(action_ts);
   return {
-    message: { key, ref: key, actor, saidAt, text, form: "button", addressed: true, place, task, preview },
+    message: {
+      key,
+      ref: key,
+      actor,
+      saidAt,
+      text,
+      form: "button",
+      action,
+      addressed: true,
+      place,
+      task,
+      preview,
+    },
   };
 }
 

@@ -31,7 +31,7 @@ const Sent = z.object({ ts: z.string() });
 
 /**
  * Posts once. Slack takes no idempotency key, so after an attempt with an unknown outcome this looks for
- * the message before sending it again. Returns the first part's timestamp, or null for a silent post.
+ * the message before sending it again. Returns the last part's timestamp, or null for a silent post.
  */
 export async function send(client: WebClient, delivery: Delivery): Promise<string | null> {
   const { key, channel, ts, persona, unsureForMs } = delivery;
@@ -42,7 +42,7 @@ export async function send(client: WebClient, delivery: Delivery): Promise<strin
     ? await findSent(client, delivery).catch(rethrowAsSetback)
     : new Map<unknown, string>();
 
-  let first: string | null = null;
+  let last: string | null = null;
   for (const [index, part] of parts.entries()) {
     const partKey = `${key}#${index}`;
     let sentAt = found.get(partKey);
@@ -59,14 +59,14 @@ export async function send(client: WebClient, delivery: Delivery): Promise<strin
       metadata: { event_type: "agent_os_post", event_payload: { key: partKey } },
     };
     sentAt ??= Sent.parse(await client.chat.postMessage(message).catch(rethrowAsSetback)).ts;
-    first ??= sentAt;
+    last = sentAt;
   }
-  return first;
+  return last;
 }
 
 /** Redraws a message in place. One that somebody deleted stays deleted. */
 export async function redraw(client: WebClient, channel: string, ts: string, post: Post): Promise<void> {
-  const [rendered] = render(post);
+  const rendered = render(post).at(-1);
   if (!rendered) return;
   await client.chat.update({ channel, ts, ...rendered }).catch((error) => {
     if (slackErrorCode(error) !== "message_not_found") rethrowAsSetback(error);

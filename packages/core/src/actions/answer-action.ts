@@ -1,0 +1,92 @@
+import type { Intent, TaskCommand } from "../commands/command.ts";
+import { isOutdated, spokenAt } from "../commands/move-task.ts";
+import type { Exchange, Response } from "../commands/response.ts";
+import type { Task } from "../task.ts";
+import { formatTime, literal } from "../text.ts";
+import { type Action, awaitsHuman } from "./action.ts";
+import { settleAction } from "./lifecycle.ts";
+
+const OWN_TEXT = /^send:\s*(\S[\s\S]*)$/i;
+const VERDICTS = ["approve", "reject", "defer"];
+
+/** In a thread with an open request, a verdict is about that request and not the task. Null leaves it to the task. */
+export function answerAction(exchange: Exchange, task: Task, intent: Intent): Response | null {
+  const { message, change } = exchange;
+  const waiting = change.actionsOf(task).filter(awaitsHuman);
+  const ownText = message.form === "typed" ? OWN_TEXT.exec(message.text)?.[1] : undefined;
+  const [verdict, ...more] =
+    intent.type === "move" && (intent.task ?? task.id) === task.id ? intent.commands : [];
+  const isVerdict = verdict !== undefined && more.length === 0 && VERDICTS.includes(verdict.type);
+
+  const reactedTo =
+    message.form === "reaction" ? waiting.find(({ card }) => card === message.place?.ts) : undefined;
+  if (message.form !== "typed") {
+    if (!message.action && !reactedTo) return null;
+    const action = reactedTo ?? waiting.find(({ id }) => id === message.action);
+    if (!action || !isVerdict) return { reply: "That request is no longer open, so nothing was done." };
+    return decide(exchange, task, action, verdict);
+  }
+
+  const [action, another] = waiting;
+  if (!action) return ownText && task.approved ? { reply: "Nothing here is waiting to be sent." } : null;
+  if (intent.type === "prose" && !ownText) return returnForChanges(exchange, task, waiting);
+  if (!isVerdict && !ownText) return null;
+  if (another) {
+    change.update(task, "task.addressed", spokenAt(task, message.saidAt));
+    return { reply: `${waiting.length} requests are open here. Use the buttons on the one you mean.` };
+  }
+  return ownText
+    ? sendOwnText(exchange, task, action, ownText)
+    : verdict
+      ? decide(exchange, task, action, verdict)
+      : null;
+}
+
+function decide(exchange: Exchange, task: Task, action: Action, verdict: TaskCommand): Response {
+  const { message, situation, change } = exchange;
+  const title = literal(action.request.title);
+  if (verdict.type === "approve") return grant(exchange, task, action, {});
+  change.update(task, "task.addressed", spokenAt(task, message.saidAt));
+  if (verdict.type === "defer") {
+    change.updateAction(task, action, { state: "deferred", level: "ask", dueAt: verdict.until });
+    return { reply: `💤 I will ask again ${formatTime(verdict.until, situation.timeZone)}.` };
+  }
+  const words = message.form === "typed" ? `They said: ${message.text}` : "They gave no reason.";
+  settleAction(change, task, action, { state: "rejected" }, `refused by the orchestrator. ${words}`);
+  return { reply: `🚫 Refused the request to ${title}.` };
+}
+
+function grant({ message, change }: Exchange, task: Task, action: Action, patch: Partial<Action>): Response {
+  // A button names its request. Typed words can only be about one that was on the screen when they were typed.
+  const shownAt = action.card ? Number(action.card) * 1000 : Number.POSITIVE_INFINITY;
+  const isBlind = message.form === "typed" && message.saidAt.getTime() < shownAt;
+  if (isBlind || isOutdated(task, message.saidAt)) {
+    const cause = isBlind ? "before this request was shown" : "before your later message";
+    return {
+      reply: `You said that ${cause}, so it approves nothing. Read the request, and say it again if it stands.`,
+    };
+  }
+  change.update(task, "task.addressed", spokenAt(task, message.saidAt), { text: { body: message.text } });
+  change.updateAction(task, action, { ...patch, state: "granted", grantedBy: message.actor, dueAt: null });
+  const how = patch.edited ? ", with your text word for word" : "";
+  return { reply: `👍 Approved: ${literal(action.request.title)}${how}.`, task: change.current(task) };
+}
+
+function sendOwnText(exchange: Exchange, task: Task, action: Action, text: string): Response {
+  const { request } = action;
+  if (!request.textField)
+    return { reply: "This request has no text to replace. Say yes, no, or what to change." };
+  const payload = { ...request.payload, [request.textField]: text };
+  const preview = `With your text:\n\n${text}`;
+  return grant(exchange, task, action, { request: { ...request, payload, preview }, edited: true });
+}
+
+/** Other words close the requests, so that no later yes can send a version that the orchestrator wanted changed. */
+function returnForChanges({ message, change }: Exchange, task: Task, waiting: Action[]): null {
+  for (const action of waiting) {
+    const isAboutIt = action.card !== null && message.saidAt.getTime() >= Number(action.card) * 1000;
+    const outcome = "not done, because the orchestrator replied. Ask again, revised if they want changes.";
+    if (isAboutIt) settleAction(change, task, action, { state: "returned" }, outcome);
+  }
+  return null;
+}

@@ -1,0 +1,18 @@
+import type { Exchange, Response } from "@agent-os/core";
+import type { Write } from "../commit.ts";
+import type { Session } from "../database.ts";
+
+export interface TopicExchange extends Exchange {
+  /** For reads. Writes go in the answer, and commit with the change. */
+  session: Session;
+}
+
+export interface Answer extends Response {
+  alongside?: Write[];
+}
+
+/**
+ * A family of commands that has its own words and its own tables. It returns null, without touching the
+ * database, for a message that is not its own. It may be asked again if its commit loses a race.
+ */
+export type Topic = (exchange: TopicExchange) => Promise<Answer> | null;

@@ -1,0 +1,13 @@
+import { respond } from "@agent-os/core";
+import type { Answer, Topic, TopicExchange } from "./topic.ts";
+
+const TOPICS: Topic[] = [];
+
+/** Offers a message to each topic, and then to the commands that move tasks. */
+export async function answerMessage(exchange: TopicExchange): Promise<Answer> {
+  for (const topic of exchange.message.form === "reaction" ? [] : TOPICS) {
+    const answer = topic(exchange);
+    if (answer) return answer;
+  }
+  return respond(exchange);
+}
