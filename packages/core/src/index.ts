@@ -30,6 +30,7 @@ export * from "./meter.ts";
 export * from "./models.ts";
 export * from "./pause.ts";
 export * from "./post.ts";
+export * from "./search/named-dates.ts";
 export * from "./setback.ts";
 export * from "./task.ts";
 export * from "./text.ts";

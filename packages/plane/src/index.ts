@@ -16,5 +16,7 @@ export * from "./request-work.ts";
 export type { StoredTiers } from "./runs/memory.ts";
 export type { StoredRun } from "./runs/run.ts";
 export * from "./runs/step.ts";
+export { awaitingEmbedding, storeEmbeddings } from "./search/embeddings.ts";
+export * from "./search/index.ts";
 export * from "./tasks.ts";
 export { tick } from "./tick.ts";
