@@ -34,8 +34,9 @@ export type EventType =
   | `action.${Action["state"] | "shown"}`
   | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`
-  | `decision.${"added" | "changed" | "removed"}`
+  | `decision.${"requested" | "renamed" | "added" | "changed" | "removed"}`
   | `job.${"parked" | "retried"}`
+  | "repo.committed"
   | "company.synced"
   | "workspace.connected";
 

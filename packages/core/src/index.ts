@@ -17,6 +17,7 @@ export * from "./commands/response.ts";
 export * from "./commands/situation.ts";
 export * from "./commands/withdraw.ts";
 export * from "./decision.ts";
+export * from "./decisions/index.ts";
 export * from "./describe-event.ts";
 export * from "./event.ts";
 export * from "./gate.ts";

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { Ruling } from "./decisions/ruling.ts";
 import { Message } from "./message.ts";
 import { Destination, Post } from "./post.ts";
+import { Thread } from "./workspace.ts";
 
 export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("run"), task: z.int(), agent: z.string(), cause: z.string() }),
@@ -11,6 +13,14 @@ export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("card"), task: z.int() }),
   z.object({ kind: z.literal("post"), to: Destination, post: Post }),
   z.object({ kind: z.literal("index") }),
+  z.object({
+    kind: z.literal("decide"),
+    key: z.string(),
+    ruling: Ruling,
+    actor: z.string(),
+    thread: Thread.nullable(),
+    replyTo: Destination.nullable(),
+  }),
   z.object({ kind: z.literal("sync") }),
   z.object({ kind: z.literal("connect") }),
   z.object({ kind: z.literal("sweep") }),
@@ -49,6 +59,9 @@ export function routingOf(work: Work): Routing {
     case "act":
       // The broadcaster holds the company repo's token, and the runner every other service's.
       return { queue: work.class.startsWith("repo.") ? "repo" : "actions" };
+    case "decide":
+      // New records are numbered in the order they were said. A record that cannot be changed yet holds up no other.
+      return { queue: "repo", strand: "path" in work.ruling ? work.ruling.path : "decisions" };
     case "action-card":
     case "thread":
       return { queue: "posts", strand: strandOf(work) };

@@ -1,6 +1,6 @@
 import { type Decision, LIMITS, shorten } from "@agent-os/core";
 import { readableText } from "../files.ts";
-import { keyOf } from "../markdown/field.ts";
+import { type Field, keyOf } from "../markdown/field.ts";
 import { readFrontMatter, splitFrontMatter } from "../markdown/front-matter.ts";
 import { outline, type Section } from "../markdown/outline.ts";
 import { plain } from "../markdown/plain.ts";
@@ -15,16 +15,18 @@ export interface DecisionReading {
   /** Null when the file has an error. */
   decision: Decision | null;
   problems: Problem[];
+  /** Each place where it gives its status. */
+  statuses: Field[];
 }
 
 export function readDecision(path: string, saved: string): DecisionReading {
   const findings = new Findings(path);
   const text = readableText(saved, findings);
-  const decision = text === null ? null : decisionIn(text, findings);
-  return { decision, problems: findings.problems };
+  const read = text === null ? null : decisionIn(text, findings);
+  return { decision: null, statuses: [], ...read, problems: findings.problems };
 }
 
-function decisionIn(text: string, findings: Findings): Decision | null {
+function decisionIn(text: string, findings: Findings): Omit<DecisionReading, "problems"> | null {
   const { path } = findings;
   const { yaml, markdown } = splitFrontMatter(text);
   const { fields, fault } = readFrontMatter(yaml);
@@ -41,13 +43,14 @@ function decisionIn(text: string, findings: Findings): Decision | null {
     const doubt = "This status may be the decision's or only this section's, so the decision binds nobody.";
     findings.warn(stray.line, `${doubt} Put its status under the title.`);
   }
-  return {
+  const decision: Decision = {
     path,
     title: shorten(title || titleFromPath(path), LIMITS.titleCharacters),
     status: isInDoubt ? "proposed" : settleStatus(statuses, findings),
     date: settleDate(dates, findings),
     body: withoutHeading(markdown, heading),
   };
+  return { decision, statuses };
 }
 
 /** The first H1, or else the first heading, unless it only names a part of the record. */
