@@ -1,14 +1,16 @@
 import type { AddressInfo } from "node:net";
+import { DEFAULT_MODEL } from "@agent-os/core";
+import Anthropic from "@anthropic-ai/sdk";
 import { App, LogLevel } from "@slack/bolt";
 import { Logger, run } from "graphile-worker";
-import { TIMED_CHANNEL } from "./floor.ts";
-import { now } from "./measure.ts";
 import { SIGNING_SECRET } from "./slack-sender.ts";
 import { AGENTS } from "./subject.ts";
 
-// The least that any product could do: verify a message, commit a job, acknowledge, and run an empty job.
+// The least that any product could do: verify a message, commit a job, acknowledge, and call the model once.
 
 process.on("disconnect", () => process.exit());
+
+const model = new Anthropic({ apiKey: "dummy", authToken: null, baseURL: process.argv[3], maxRetries: 0 });
 
 const runner = await run({
   connectionString: process.argv[2],
@@ -17,8 +19,10 @@ const runner = await run({
   noHandleSignals: true,
   logger: new Logger(() => () => {}),
   taskList: {
-    work(payload) {
-      if ((payload as { channel?: string }).channel === TIMED_CHANNEL) process.send?.(now());
+    nothing() {},
+    async work() {
+      const messages = [{ role: "user" as const, content: "Do the task." }];
+      await model.messages.stream({ model: DEFAULT_MODEL, max_tokens: 1_024, messages }).finalMessage();
     },
   },
 });

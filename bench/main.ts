@@ -14,9 +14,9 @@ const ROWS: { name: string; figure: keyof Figures; atMost?: number; atLeast?: nu
   { name: "Tasks finished a second, 10 agents", figure: "finishedPerSecond", atLeast: 1 / 20 },
 ];
 
-async function measureFloor(databaseUrl: string): Promise<Figures> {
+async function measureFloor(databaseUrl: string): Promise<Figures & { emptyJobs: number }> {
   await using floor = await startFloor(databaseUrl);
-  return await measure(floor);
+  return { ...(await measure(floor)), emptyJobs: await floor.emptyJobsPerSecond() };
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}. This takes a few minutes.\n`);
@@ -36,6 +36,9 @@ for (const { name, figure, atMost, atLeast } of ROWS) {
     `| ${name} | ${ours[figure].toFixed(1)} | ${floor[figure].toFixed(1)} | ${ratio.toFixed(3)}× | ${target} |`,
   );
 }
+console.log(
+  `\nWith no model call at all, the floor finishes ${floor.emptyJobs.toFixed(0)} empty jobs a second.`,
+);
 console.log("\n| Median (ms) | New company | After the runs above |\n|---|---|---|");
 for (const [name, median] of Object.entries(whenNew)) {
   console.log(`| ${name} | ${median.toFixed(1)} | ${whenUsed[name]?.toFixed(1)} |`);

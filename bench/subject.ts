@@ -9,7 +9,7 @@ export const AGENTS = 10;
 export interface Subject extends AsyncDisposable {
   url: string;
   /** Threads in which a yes starts one piece of work each. */
-  prepareThreads(amount: number, areTimed?: boolean): Promise<Thread[]>;
+  prepareThreads(amount: number): Promise<Thread[]>;
   /** Resolves with the time at which the next piece of work starts. */
   nextStart(): Promise<number>;
   /** Queues work without starting it, and returns what starts it. */
@@ -26,7 +26,7 @@ export interface Figures {
 }
 
 const CLIENTS = 32;
-const SIZES = { warmUp: 300, latency: 100, acknowledged: 1_000, finished: 1_000 };
+const SIZES = { warmUp: 300, latency: 60, acknowledged: 600, finished: 600 };
 /** Long enough for every connection to close, so that each reply finds the system idle. */
 const REST_MS = 150;
 const REPLIES = ["yes", "Yes!", "approve", "ok, go ahead", "yes, p2", ":+1:"];
@@ -40,7 +40,7 @@ export async function measure(subject: Subject): Promise<Figures> {
   await subject.drained();
 
   const latencies: number[] = [];
-  for (const thread of await subject.prepareThreads(SIZES.latency, true)) {
+  for (const thread of await subject.prepareThreads(SIZES.latency)) {
     await sleep(REST_MS);
     const started = subject.nextStart();
     const sentAt = now();

@@ -99,6 +99,8 @@ test("the API publishes OpenAPI", async () => {
   expect(Object.keys(paths).sort()).toEqual([
     "/api/commands",
     "/api/events",
+    "/api/memories",
+    "/api/recall",
     "/api/tasks",
     "/api/tasks/{id}",
   ]);

@@ -150,9 +150,9 @@ describe("tools", () => {
   });
 
   test("a run may propose three tasks and no more", async () => {
-    const tools = [1, 2, 3, 4].map((n) => ({
+    const tools = ["owls", "maps", "tea", "kites"].map((topic) => ({
       name: "propose",
-      input: { title: `Idea ${n}`, body: "Why not." },
+      input: { title: `Idea: ${topic}`, body: topic },
     }));
     await run("steph", { tools }, finish("Proposed"));
     const ideas = (await company.api("/tasks")).tasks.filter(({ title }) => title.startsWith("Idea"));

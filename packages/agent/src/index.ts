@@ -1,3 +1,4 @@
+export * from "./embeddings/index.ts";
 export { anthropicModel, type Model } from "./model.ts";
 export { readMessage } from "./read-message.ts";
 export { workOnTask } from "./work-on-task.ts";

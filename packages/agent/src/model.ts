@@ -61,7 +61,7 @@ export function textOf(content: readonly (Anthropic.ContentBlock | Anthropic.Con
 
 /** Errs high: English runs nearer four bytes a token. */
 export function estimateTokens(value: unknown): number {
-  return Math.ceil(new TextEncoder().encode(JSON.stringify(value)).length / 2.5);
+  return Math.ceil(Buffer.byteLength(typeof value === "string" ? value : JSON.stringify(value)) / 2.5);
 }
 
 function usageOf(usage: Anthropic.Usage): Usage {

@@ -6,10 +6,13 @@ import { estimateTokens, type ModelReply, type ModelRequest } from "./model.ts";
 
 /** Frozen when the run starts. The model's thinking blocks are bound to the prompt that came before them. */
 export interface Run extends StoredRun {
-  prompt: { system: Anthropic.TextBlockParam[]; tools: Anthropic.Tool[]; caps: RunCaps };
+  prompt: { own: string; tools: Anthropic.Tool[]; caps: RunCaps };
   messages: Anthropic.MessageParam[];
 }
 
+const LONG_CONVERSATION_TOKENS = 120_000;
+/** An agent that is allowed fewer turns than this is not meant to do long work. */
+const MIN_TURNS_TO_HAND_OFF = 3;
 const MAX_REPLY_TOKENS = 16_000;
 /** Thinking counts as output, so a smaller allowance would buy no answer. */
 const MIN_REPLY_TOKENS = 1_024;
@@ -17,12 +20,17 @@ const MIN_REPLY_TOKENS = 1_024;
 const MAX_CALL_MS = 10 * 60_000;
 
 export function nextRequest(run: Run): { request: ModelRequest; timeoutMs: number } {
-  const { model, prompt, messages } = run;
+  const { model, shared, prompt, messages } = run;
   const request: ModelRequest = {
     model,
     max_tokens: Math.min(MAX_REPLY_TOKENS, affordableTokens(run)),
     tools: prompt.tools,
-    system: prompt.system,
+    // Each block ends at a cache breakpoint: what the company shares, then what is this agent's own.
+    system: [shared.text, prompt.own].map((text) => ({
+      type: "text",
+      text,
+      cache_control: { type: "ephemeral" },
+    })),
     messages,
     cache_control: { type: "ephemeral" },
   };
@@ -52,9 +60,20 @@ export function metered({ meter, model }: Run, { usage, elapsedMs, servedBy, sto
   };
 }
 
-function affordableTokens({ model, prompt, messages, meter }: Run): number {
+/** Time for the agent to leave a handoff while it still can. Caps on money and time end the work instead. */
+export function isNearLimit(run: Run): boolean {
+  const { meter, prompt, messages } = run;
+  const isOnLastTurn = meter.turns >= MIN_TURNS_TO_HAND_OFF && meter.turns >= prompt.caps.turns - 1;
+  return isOnLastTurn || (meter.turns > 0 && estimateTokens(messages) > LONG_CONVERSATION_TOKENS);
+}
+
+function affordableTokens({ model, shared, prompt, messages, meter }: Run): number {
   const left = prompt.caps.dollars * 1_000_000 - meter.microdollars;
-  return affordableOutputTokens(model, estimateTokens([prompt, messages]), left);
+  return affordableOutputTokens(
+    model,
+    estimateTokens(shared.text) + estimateTokens([prompt, messages]),
+    left,
+  );
 }
 
 function remainingMs({ prompt, meter }: Run): number {

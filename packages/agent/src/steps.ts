@@ -1,11 +1,10 @@
 import {
-  type Agent,
   agentOf,
   type Change,
-  EMPTY_METER,
   hasTool,
   isPaused,
   literal,
+  MemoryReference,
   nameOf,
   needsRun,
   notice,
@@ -15,14 +14,21 @@ import {
 import type { OpeningState, RunState, Step, StepTools } from "@agent-os/plane";
 import type Anthropic from "@anthropic-ai/sdk";
 import { actOn, text } from "./act.ts";
-import { inputFrom, openingMessage, systemPrompt } from "./context.ts";
+import { newRun, type SharedCopy } from "./context/new-run.ts";
+import { inputFrom } from "./context/opening.ts";
+import { partOf } from "./context/sheet.ts";
 import { endWithReport } from "./final-report.ts";
 import { type ModelReply, textOf } from "./model.ts";
-import { capReached, metered, type Run } from "./run.ts";
-import { TOOLS } from "./tools/index.ts";
+import { capReached, isNearLimit, metered, type Run } from "./run.ts";
+import type { Embed } from "./tools/tool.ts";
 
 /** Starts a run, resumes one from its checkpoint, or finds that there is nothing to do. */
-export function open(agentId: string, state: OpeningState, { begin }: StepTools): Step<Run> {
+export async function open(
+  agentId: string,
+  state: OpeningState,
+  { begin, desk }: StepTools,
+  copy: SharedCopy | undefined,
+): Promise<Step<Run>> {
   const { task, agent } = state;
   const saved = state.saved as Run | null;
   const isWanted = agentOf(task) === agentId && (saved !== null || needsRun(task));
@@ -46,7 +52,7 @@ export function open(agentId: string, state: OpeningState, { begin }: StepTools)
     change.update(task, "task.unanswered", { unread: 0 });
     return { change, run: null, next: "stop" };
   }
-  const run = newRun(agent, state);
+  const run = await newRun(agent, state, desk, copy);
   const change = begin(run.id);
   change.update(task, "run.started", { status, run: run.id, unread: 0 }, { data: { model: run.model } });
   return proceed(change, run, state, []);
@@ -58,6 +64,7 @@ export async function takeTurn(
   reply: ModelReply,
   state: RunState,
   tools: StepTools,
+  embed: Embed | undefined,
 ): Promise<Step<Run>> {
   const { task, agent } = state;
   const change = tools.begin(saved.id);
@@ -66,10 +73,34 @@ export async function takeTurn(
   if (task.run !== saved.id) return ended(change, { ...saved, meter }, state);
   if (!agent) return ended(unassign(change, state, agentOf(task) ?? ""), { ...saved, meter }, state);
 
-  const turn = { ...state, ...tools, agent, change, run: saved.id, toolUses: meter.toolUses };
-  const { assistant, user } = await actOn(reply, turn);
-  const run = { ...saved, meter, messages: withMessage(saved.messages, "assistant", assistant) };
-  return proceed(change, run, state, user);
+  const given = [...saved.given];
+  const { desk } = tools;
+  const { assistant, user } = await actOn(reply, {
+    ...state,
+    agent,
+    change,
+    desk,
+    embed,
+    run: saved.id,
+    toolUses: meter.toolUses,
+    isNearLimit: isNearLimit(saved),
+    lastToTidy: Math.max(
+      0,
+      ...given.flatMap(
+        ({ tier, name }) => (tier === "working" && MemoryReference.safeParse(name).data) || [],
+      ),
+    ),
+    readFile: (path) => desk.file(path),
+    wasGiven: (name) => saved.given.some((part) => part.name === name),
+    give(tier, name, words) {
+      given.push(partOf(tier, name, words));
+      return words;
+    },
+  });
+  const run = { ...saved, meter, given, messages: withMessage(saved.messages, "assistant", assistant) };
+  const mustHandOff = user.length > 0 && isNearLimit(run) && hasTool(agent, task, "hand_off");
+  const warning = `This run is near its limit. Finish now, or hand_off to yourself (${agent.id}) with a note, and a fresh run goes on from it.`;
+  return proceed(change, run, state, mustHandOff ? [...user, text(warning)] : user);
 }
 
 function proceed(
@@ -100,29 +131,19 @@ function proceed(
     return { change, run: answered, next: "continue" };
   }
   change.update(task, "task.input_read", { unread: 0 });
-  const messages = withMessage(before.messages, "user", [
-    ...results,
-    text(inputFrom(state.unread) || "The input was withdrawn."),
-  ]);
-  return proceed(change, { ...before, messages }, state, []);
+  const input = inputFrom(state.unread) || "The input was withdrawn.";
+  const messages = withMessage(before.messages, "user", [...results, text(input)]);
+  return proceed(
+    change,
+    { ...before, messages, given: [...before.given, partOf("working", "later input", input)] },
+    state,
+    [],
+  );
 }
 
 function ended(change: Change, run: Run, { task }: RunState): Step<Run> {
   change.update(task, "run.ended", {}, { data: { model: run.model, ...run.meter } });
   return { change, run, next: "stop" };
-}
-
-function newRun(agent: Agent, state: OpeningState): Run {
-  const tools = TOOLS.filter(({ name }) => hasTool(agent, state.task, name)).map(
-    ({ definition }) => definition,
-  );
-  return {
-    id: crypto.randomUUID(),
-    model: agent.model,
-    prompt: { system: systemPrompt(agent, state), tools, caps: agent.caps },
-    messages: [openingMessage(state)],
-    meter: EMPTY_METER,
-  };
 }
 
 function withMessage(

@@ -1,8 +1,10 @@
 import { Hopeless, notice, Outage, Postponed } from "@agent-os/core";
 import { type Assignment, openingStep, turnStep } from "@agent-os/plane";
+import { latestSharedCopy } from "./context/new-run.ts";
 import type { Model } from "./model.ts";
 import { nextRequest } from "./run.ts";
 import { open, takeTurn } from "./steps.ts";
+import type { Embed } from "./tools/tool.ts";
 
 const WAIT_MS = 500;
 /** A blip is not worth a message. */
@@ -15,9 +17,11 @@ export async function workOnTask(
   assignment: Assignment,
   model: Model,
   shouldYield: () => boolean,
+  embed?: Embed,
 ): Promise<void> {
   const { work, lease } = assignment;
-  let step = await openingStep(assignment, (state, tools) => open(work.agent, state, tools));
+  const copy = latestSharedCopy();
+  let step = await openingStep(assignment, copy, (state, tools) => open(work.agent, state, tools, copy));
   let outages = lease.outages;
 
   while (step.run && step.next === "continue") {
@@ -28,7 +32,7 @@ export async function workOnTask(
     const setback = reply.stop === "interrupted" ? reply.setback : undefined;
 
     step = await turnStep(assignment, run, async (state, tools) => {
-      const taken = await takeTurn(run, reply, state, tools);
+      const taken = await takeTurn(run, reply, state, tools, embed);
       if (setback instanceof Outage && outages + 1 === OUTAGES_BEFORE_NOTICE && taken.next !== "stop") {
         taken.change.post(
           { task: work.task },

@@ -19,6 +19,7 @@ export interface Attempt {
 const USES_PER_RUN: Partial<Record<ToolName, number>> = {
   propose: LIMITS.proposalsPerRun,
   report: LIMITS.reportsPerRun,
+  remember: LIMITS.memoriesPerRun,
 };
 
 const WHILE_DISCUSSING: ToolName[] = ["recall", "open", "remember", "report", "propose", "finish"];

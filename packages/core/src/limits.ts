@@ -4,10 +4,15 @@ export const LIMITS = {
   titleCharacters: 200,
   /** Slack's own ceiling for a message, so nothing typed there is ever refused. */
   textCharacters: 40_000,
-  /** A card shows this much of a task's body; an agent's proposal must fit it whole. */
-  cardBodyCharacters: 2_500,
+  /** A card shows this much of a task's body. */
+  cardBodyCharacters: 2_700,
+  /** Leaves room on the card for an earlier ruling that it resembles. */
+  proposalCharacters: 1_900,
+  memoryCharacters: 1_000,
+  importedMemoryCharacters: 10_000,
   handoffLines: 30,
   proposalsPerRun: 3,
   reportsPerRun: 10,
+  memoriesPerRun: 10,
   handoffsWithoutHuman: 6,
 } as const;

@@ -39,6 +39,8 @@ export interface Write {
 
 const REQUIREMENT_FAILED = "AOS01";
 const DEADLOCK = "40P01";
+/** Losing the race for one of these calls for reading and deciding again. */
+const RACED_FOR = ["tasks_by_thread", "memories_by_fingerprint"];
 
 /**
  * The one function that changes the plane. Rows, events and jobs go as a single statement,
@@ -76,7 +78,7 @@ export async function commit(
 
 function rethrowRefusal(error: Error & { code?: string; constraint?: string }): never {
   if (error.code === REQUIREMENT_FAILED) throw new Refused(error.message as Refusal);
-  if (error.code === DEADLOCK || error.constraint === "tasks_by_thread") throw new Refused("stale task");
+  if (error.code === DEADLOCK || RACED_FOR.includes(error.constraint ?? "")) throw new Refused("stale task");
   throw error;
 }
 

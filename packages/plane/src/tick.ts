@@ -47,6 +47,8 @@ export async function tick(database: Database): Promise<void> {
   const change = new Change({ ...origin, at: due.now });
   // GitHub never redelivers a webhook, so the mirror is compared with the branch on every tick.
   change.enqueue({ kind: "sync" });
+  // Only the runner knows whether an embedding model is set, and which.
+  change.enqueue({ kind: "index" });
   if (due.needsConnect) change.enqueue({ kind: "connect" });
   if (due.needsSweep) change.enqueue({ kind: "sweep" });
   if (due.needsFirehose) change.enqueue({ kind: "firehose" });

@@ -25,15 +25,33 @@ export function nameOfSeat({ queue, number }: Seat): string {
   return `${queue}#${number}`;
 }
 
+/** In a burst, the wakes that come while one is on its way share the next. */
+const wakesUnderWay = new Map<string, { sentAt: number; isOwedAnother: boolean }>();
+/** The request that was sending a wake may have been cancelled. */
+const WAKE_PATIENCE_MS = 1_000;
+
 /** A hint and no more: the job is already committed, and the tick finds it if this is lost. */
 export async function wakeSeat(env: PlaneBindings, seat: Seat): Promise<void> {
   const { worker, seats } = staffingOf(seat.queue);
   const lanes = worker === "runner" ? env.RUNNER_LANES : env.BROADCASTER_LANES;
   if (!lanes || seat.number >= seats) return;
+  const name = nameOfSeat(seat);
+  const underWay = wakesUnderWay.get(name);
+  if (underWay && Date.now() - underWay.sentAt < WAKE_PATIENCE_MS) {
+    underWay.isOwedAnother = true;
+    return;
+  }
+  const own = { sentAt: 0, isOwedAnother: true };
+  wakesUnderWay.set(name, own);
   try {
-    await lanes.getByName(nameOfSeat(seat), { locationHint: env.LOCATION_HINT }).wake(seat);
+    while (own.isOwedAnother) {
+      Object.assign(own, { sentAt: Date.now(), isOwedAnother: false });
+      await lanes.getByName(name, { locationHint: env.LOCATION_HINT }).wake(seat);
+    }
   } catch (error) {
     logError("wake.lost", error, { queue: seat.queue });
+  } finally {
+    if (wakesUnderWay.get(name) === own) wakesUnderWay.delete(name);
   }
 }
 

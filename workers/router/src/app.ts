@@ -3,7 +3,7 @@ import type { PlaneBindings } from "@agent-os/runtime";
 import { OpenAPIHono } from "@hono/zod-openapi";
 
 export interface RouterEnv {
-  Bindings: PlaneBindings;
+  Bindings: PlaneBindings & { EMBEDDINGS: { embed(query: string): Promise<number[] | undefined> } };
   Variables: { database: Database };
 }
 

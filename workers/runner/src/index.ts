@@ -2,13 +2,18 @@ import { anthropicModel, type Model, readMessage, workOnTask } from "@agent-os/a
 import type { Work } from "@agent-os/core";
 import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
+import { workOnIndex } from "./index-job.ts";
+
+export { Embeddings } from "./search.ts";
 
 const Settings = z.object({ ANTHROPIC_API_KEY: required, ANTHROPIC_BASE_URL: z.url().optional() });
 
 export class RunnerLane extends Lane<PlaneBindings> {
   #model: Model | undefined;
 
-  protected override work(work: Work, { database, lease, shouldYield }: Job): Promise<void> {
+  protected override work(work: Work, job: Job): Promise<void> {
+    if (work.kind === "index") return workOnIndex(job, this.env);
+    const { database, lease, shouldYield } = job;
     const settings = readSettings(Settings, this.env, "runner");
     this.#model ??= anthropicModel(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL);
     if (work.kind === "run") return workOnTask({ database, lease, work }, this.#model, shouldYield);
@@ -17,5 +22,5 @@ export class RunnerLane extends Lane<PlaneBindings> {
   }
 }
 
-// A Worker needs a default export, though this one is reached only through its lanes.
+// A Worker needs a default export, though this one is reached only through its lanes and `Embeddings`.
 export default {} satisfies ExportedHandler;

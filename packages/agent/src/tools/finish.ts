@@ -1,6 +1,7 @@
+import { CURATED_LINES } from "@agent-os/core";
 import { z } from "zod";
 import { endWithReport } from "../final-report.ts";
-import { defineTool, handoffNote, prose, type Tool } from "./tool.ts";
+import { defineTool, handoffNote, prose, type Tool, ToolMistake } from "./tool.ts";
 
 export const finish: Tool = defineTool({
   name: "finish",
@@ -11,7 +12,16 @@ export const finish: Tool = defineTool({
     handoff: handoffNote.optional().describe("What a later run on this task needs to know"),
   }),
   endsRun: true,
-  use({ result, outcome, handoff }, { change, task, agent }) {
+  async use({ result, outcome, handoff }, { change, task, agent, desk, lastToTidy }) {
+    if (task.chore === "tidy-memory" && outcome === "done") {
+      // This turn's own changes are not in the database yet, so they could not be counted.
+      if (desk.writes.length > 0)
+        throw new ToolMistake("Finish in a turn of its own, once your changes are saved.");
+      const overfull = await desk.overfullOwners();
+      if (overfull.length > 0)
+        throw new ToolMistake(`Still at ${CURATED_LINES} lines or more: ${overfull.join(", ")}.`);
+      desk.markTidied(lastToTidy);
+    }
     endWithReport(change, task, { from: agent.id, outcome, result, handoff });
     return "Finished.";
   },

@@ -12,10 +12,18 @@ export const handOff: Tool = defineTool({
   use({ to, note }, context) {
     const { change, task, agent } = context;
     const next = colleague(context, to);
-    if (next.id === agent.id) throw new ToolMistake("You already have this task. Do it, or finish.");
+    if (next.id === agent.id && !context.isNearLimit)
+      throw new ToolMistake("You already have this task. Do it, or finish.");
     const patch = { assignee: next.id, status: "queued", run: null, hops: task.hops + 1 } as const;
     change.update(task, "task.handed_off", patch, { text: { body: note, handoff: note } });
-    change.post({ task: task.id }, { from: agent.id, markdown: note, footer: `👉 Handed to ${next.name}` });
+    change.post(
+      { task: task.id },
+      {
+        from: agent.id,
+        markdown: note,
+        footer: next.id === agent.id ? "🔄 Going on in a fresh run" : `👉 Handed to ${next.name}`,
+      },
+    );
     return "Handed off.";
   },
 });

@@ -1,8 +1,22 @@
 import { askHuman } from "./ask-human.ts";
 import { finish } from "./finish.ts";
 import { handOff } from "./hand-off.ts";
+import { open } from "./open.ts";
 import { propose } from "./propose.ts";
+import { recall } from "./recall.ts";
+import { remember } from "./remember.ts";
 import { report } from "./report.ts";
+import { tidyMemory } from "./tidy-memory.ts";
 import type { Tool } from "./tool.ts";
 
-export const TOOLS: readonly Tool[] = [report, propose, askHuman, handOff, finish];
+export const TOOLS: readonly Tool[] = [
+  recall,
+  open,
+  remember,
+  tidyMemory,
+  report,
+  propose,
+  askHuman,
+  handOff,
+  finish,
+];

@@ -1,26 +1,53 @@
-import { LIMITS, oneLine, taskLabel } from "@agent-os/core";
+import { gist, LIMITS, literal, mostAlike, oneLine, taskLabel } from "@agent-os/core";
+import type { Ruling } from "@agent-os/plane";
 import { z } from "zod";
-import { colleague, defineTool, prose, type Tool } from "./tool.ts";
+import { inert } from "../context/sheet.ts";
+import { colleague, defineTool, prose, type Tool, type ToolContext, ToolMistake } from "./tool.ts";
 
 export const propose: Tool = defineTool({
   name: "propose",
   description: "Propose a new task in #planning. It starts only if the orchestrator approves it.",
   input: z.object({
     title: prose(LIMITS.titleCharacters),
-    body: prose(LIMITS.cardBodyCharacters).describe("What, why, and how we will know it worked"),
+    body: prose(LIMITS.proposalCharacters).describe("What, why, and how we will know it worked"),
     assignee: z.string().optional().describe("Id of the agent best placed to do it"),
+    what_changed: prose(300).optional().describe("Only after being shown an earlier ruling"),
   }),
-  async use({ title, body, assignee }, context) {
+  async use({ title, body, assignee, what_changed }, context) {
+    const { change, desk, task } = context;
     const suggested = assignee ? colleague(context, assignee).id : null;
-    const id = await context.nextTaskId();
-    context.change.create({
+    const comparison = await comparedWithRulings({ title, body }, what_changed, context);
+    const id = await desk.nextTaskId();
+    change.create({
       id,
       title: oneLine(title),
-      body,
+      body: comparison + body,
       assignee: suggested,
-      project: context.task.project,
+      project: task.project,
       approved: false,
     });
     return `Proposed as ${taskLabel(id)}.`;
   },
 });
+
+/**
+ * Stops what resembles an earlier proposal or a decision, until the agent has seen that ruling and says what changed.
+ * Returns both for the top of the card, or nothing for a new idea.
+ */
+export async function comparedWithRulings(
+  proposal: { title: string; body: string },
+  whatChanged: string | undefined,
+  { change, desk, give, wasGiven }: ToolContext,
+): Promise<string> {
+  const justMade = change.taskWrites.flatMap(({ read, task }): Ruling[] =>
+    read ? [] : [{ ...task, id: taskLabel(task.id), reason: null }],
+  );
+  const earlier = mostAlike(proposal, [...(await desk.rulings()), ...justMade]);
+  if (!earlier) return "";
+  const ruling = `${earlier.id} “${gist(earlier.title, 100)}”, which is ${earlier.status}${earlier.reason ? `: ${gist(earlier.reason, 200)}` : ""}`;
+  const name = `ruling on ${earlier.id}`;
+  if (whatChanged && wasGiven(name))
+    return `🔁 **Resembles** ${literal(ruling)}\n\n**What changed:** ${literal(whatChanged)}\n\n`;
+  const advice = "Drop it. Only if something has really changed, propose it again with what_changed.";
+  throw new ToolMistake(give("episodic", name, inert(`Not proposed. It resembles ${ruling}\n${advice}`)));
+}

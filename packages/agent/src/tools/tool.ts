@@ -2,10 +2,12 @@ import {
   type Change,
   type Colleague,
   LIMITS,
+  type Part,
   type Task,
   type ToolName,
   withoutMarkers,
 } from "@agent-os/core";
+import type { Desk } from "@agent-os/plane";
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 
@@ -15,10 +17,20 @@ export interface ToolContext {
   task: Task;
   agent: Colleague;
   agents: Colleague[];
-  nextTaskId(): Promise<number>;
+  desk: Desk;
   /** A file of the company repo, as mirrored. */
   readFile(path: string): Promise<string | null>;
+  /** Puts on record that the run was given this text, and returns it. */
+  give(tier: Part["tier"], name: string, text: string): string;
+  wasGiven(name: string): boolean;
+  /** The run is near a limit, and has been told so. */
+  isNearLimit: boolean;
+  /** The last memory that the run was given to tidy. */
+  lastToTidy: number;
+  embed: Embed | undefined;
 }
+
+export type Embed = (text: string) => Promise<number[] | undefined>;
 
 export interface Tool {
   name: ToolName;

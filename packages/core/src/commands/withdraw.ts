@@ -6,7 +6,13 @@ import { hasEnded, type Task, taskLabel } from "../task.ts";
 import { spokenAt } from "./move-task.ts";
 
 /** What a message set in motion, kept in case it is edited or deleted. */
-export const Effects = z.object({ task: z.int().nullable(), resumed: z.array(z.string()) });
+export const Effects = z.object({
+  task: z.int().nullable(),
+  resumed: z.array(z.string()),
+  /** The memories that its answer named, and where, for "forget that". */
+  mentioned: z.array(z.int()).optional(),
+  conversation: z.string().optional(),
+});
 export type Effects = z.infer<typeof Effects>;
 
 /** An edit or a deletion is never run as a command. What the original started is held, and the human is asked. */

@@ -15,11 +15,10 @@ import {
   type Task,
   type WorkOf,
 } from "@agent-os/core";
-import { and, eq, inArray } from "drizzle-orm";
 import type { Write } from "../commit.ts";
 import type { Database, Session } from "../database.ts";
 import { finishing, keeping, type Lease } from "../jobs/lease.ts";
-import { memories } from "../schema/index.ts";
+import { retiring } from "../memories/note.ts";
 import { changeTask } from "../transact.ts";
 
 /** Spends an action's grant and carries it out. The intent is committed first, and its id is the key outside. */
@@ -59,13 +58,7 @@ export async function executeAction(
     } else {
       completeAction(change, task, action, outcome);
     }
-    if (mergedCorrections.length === 0) return [finishing(session, lease)];
-    for (const memory of mergedCorrections) change.record("memory.merged", { data: { memory } });
-    const isMerged = and(inArray(memories.id, mergedCorrections), eq(memories.state, "active"));
-    return [
-      finishing(session, lease),
-      { statement: session.update(memories).set({ state: "merged" }).where(isMerged) },
-    ];
+    return [finishing(session, lease), ...retiring(session, change, mergedCorrections, "merged")];
   });
 }
 

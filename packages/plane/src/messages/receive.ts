@@ -12,6 +12,7 @@ import type { Database, Session } from "../database.ts";
 import { retryingParkedJobs } from "../jobs/setbacks.ts";
 import { messages, previews } from "../schema/index.ts";
 import { transact } from "../transact.ts";
+import { conversationOf } from "./conversation.ts";
 import { lookupsFor, readSituation } from "./situation.ts";
 import type { Answer, TopicExchange } from "./topic.ts";
 import { answerMessage } from "./topics.ts";
@@ -59,9 +60,13 @@ export async function answerOnce(
       const response = await answer(exchange);
       postReceipt(exchange, response);
 
-      const { reply, task, preview } = response;
+      const { reply, task, preview, mentioned } = response;
       const resumed = change.pauses.filter(({ paused }) => !paused).map(({ scope }) => scope);
-      const effects = { task: task?.id ?? null, resumed };
+      const effects = {
+        task: task?.id ?? null,
+        resumed,
+        ...(mentioned && { mentioned, conversation: conversationOf(message) }),
+      };
       const alongside = [
         recording(session, { ...message, key }, reply, effects),
         ...(response.alongside ?? []),

@@ -9,6 +9,8 @@ export interface TopicExchange extends Exchange {
 
 export interface Answer extends Response {
   alongside?: Write[];
+  /** The memories that the reply names. */
+  mentioned?: number[] | undefined;
 }
 
 /**

@@ -1,7 +1,9 @@
 import { respond } from "@agent-os/core";
+import { keepingCorrection } from "../memories/corrections.ts";
+import { memoryTopic } from "../memories/topic.ts";
 import type { Answer, Topic, TopicExchange } from "./topic.ts";
 
-const TOPICS: Topic[] = [];
+const TOPICS: Topic[] = [memoryTopic];
 
 /** Offers a message to each topic, and then to the commands that move tasks. */
 export async function answerMessage(exchange: TopicExchange): Promise<Answer> {
@@ -9,5 +11,5 @@ export async function answerMessage(exchange: TopicExchange): Promise<Answer> {
     const answer = topic(exchange);
     if (answer) return answer;
   }
-  return respond(exchange);
+  return keepingCorrection(exchange, await respond(exchange));
 }

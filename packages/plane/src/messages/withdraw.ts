@@ -4,6 +4,7 @@ import { z } from "zod";
 import { isRefused, type Write } from "../commit.ts";
 import { type Database, queryRow } from "../database.ts";
 import { list, NOW } from "../fragments.ts";
+import { correctionRef } from "../memories/corrections.ts";
 import { findTask } from "../tasks.ts";
 import { transact } from "../transact.ts";
 import { isHeard, recording } from "./receive.ts";
@@ -42,6 +43,9 @@ export async function receiveWithdrawal(database: Database, withdrawal: Withdraw
       );
       const alongside = [key, ...unspent].map((taken) => recording(session, { key: taken, ref, saidAt }));
       if (effects?.task) alongside.push(retracting(effects.task, ref));
+      alongside.push({
+        statement: sql`update agent_os.memories set state = 'retracted' where kind = 'correction' and ref = ${correctionRef(ref)}`,
+      });
       return { result: undefined, change, alongside };
     });
   } catch (error) {

@@ -11,6 +11,10 @@ export async function retractRunsServedBy(database: Database, model: string): Pr
     update agent_os.event_texts set retracted = true
     where not retracted and id in (select text_id from agent_os.events where run in (${runs}))`);
 
+  await database.session.execute(sql`
+    update agent_os.memories set state = 'retracted' where state = 'active'
+      and id in (select (data->>'memory')::integer from agent_os.events where type = 'memory.noted' and run in (${runs}))`);
+
   const affected = sql`
     select id from agent_os.tasks where run in (${runs})
     union select id from agent_os.tasks where not approved and status in ('proposed', 'deferred')

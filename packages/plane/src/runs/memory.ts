@@ -1,51 +1,98 @@
-import { Decision, Event } from "@agent-os/core";
+import { CURATED_LINES, Decision, Event, Hit, Memory } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { eventWithText } from "../events.ts";
-import { jsonOf, list } from "../fragments.ts";
-import { decisions } from "../schema/index.ts";
+import { list } from "../fragments.ts";
+import { MEMORIES_TO_TIDY, recentFailures } from "../memories/chores.ts";
+import { searching } from "../search/index.ts";
 
 const SEMANTIC_FILES = ["AGENTS.md", "BRAND.md", "USER.md", "knowledge/business.md"];
 const PROCEDURAL_FILES = ["SKILL.md", "SOUL.md", "IDENTITY.md", "AGENTS.md", "checklist.md"];
 const HISTORY_EVENTS = 60;
-const RECENT_RESULTS = 5;
+const HITS = 4;
 
 const File = z.object({ path: z.string(), text: z.string() });
+const TaskBrief = z.object({
+  task: z.int(),
+  title: z.string(),
+  agent: z.string().nullable(),
+  detail: z.string(),
+});
+export type TaskBrief = z.infer<typeof TaskBrief>;
+
+/** What every agent is given. It changes only with a commit. */
+const Shared = z.object({
+  companyName: z.string(),
+  files: z.array(File),
+  /** Accepted ones. */
+  decisions: z.array(Decision.pick({ path: true, title: true, body: true })),
+});
+export type Shared = z.infer<typeof Shared>;
 
 /** The stored tiers of memory, as a new run gets them. */
 export const StoredTiers = z.object({
-  companyName: z.string(),
+  head: z.string().nullable(),
   timeZone: z.string(),
-  semantic: z.object({ files: z.array(File), decisions: z.array(Decision) }),
+  /** Null when the caller's copy is current. */
+  shared: Shared.nullable(),
   procedural: z.array(File),
-  episodic: z.object({
-    /** This task's events that have words, newest first. */
-    history: z.array(Event),
-    recentWork: z.array(z.object({ task: z.int(), title: z.string(), result: z.string() })),
+  /** Its other files, which it can open. */
+  otherFiles: z.array(z.string()),
+  /** Its standing corrections and its private memories, newest first. */
+  kept: z.array(Memory.pick({ id: true, kind: true, text: true })),
+  /** This task's events that have words, newest first. */
+  history: z.array(Event),
+  hits: z.array(Hit),
+  orientation: z.object({
+    goals: z.string().nullable(),
+    priorities: z.array(TaskBrief),
+    blockers: z.array(TaskBrief),
+    own: z.array(TaskBrief),
+    teammates: z.array(TaskBrief),
   }),
 });
 export type StoredTiers = z.infer<typeof StoredTiers>;
 
-const DECISION = jsonOf(decisions);
+/** The shared part of a prompt that the caller has already built. */
+export interface KnownShared {
+  head: string;
+  hash: string;
+}
 
-/** Selects from `company`. */
-export function memoryOf(task: number, agent: string): SQL {
-  const accepted = sql`select ${DECISION} from agent_os.decisions where status = 'accepted' order by path`;
+/** Selects from `company` and `tasks`. No part of it reads more rows as the company's history grows. */
+export function memoryOf(task: number, agent: string, known: KnownShared | undefined): SQL {
+  const accepted = sql`
+    select json_build_object('path', path, 'title', title, 'body', body)
+    from agent_os.decisions where status = 'accepted' order by path`;
+  const isKnown = known
+    ? sql`company.head = ${known.head} and exists (select from agent_os.shared_prompts where hash = ${known.hash})`
+    : sql`false`;
   const history = sql`
     select ${eventWithText(sql`not retracted`)} from agent_os.events
     where task = ${task} and text_id is not null order by id desc limit ${HISTORY_EVENTS}`;
-  const recentWork = sql`
-    select json_build_object('task', task, 'title', title, 'result', left(text->>'body', 200))
-    from agent_os.events
-    join agent_os.event_texts on event_texts.id = text_id and not retracted
-    join agent_os.tasks on tasks.id = task
-    where actor = ${`agent:${agent}`} and type = 'task.finished' and task <> ${task}
-    order by events.id desc limit ${RECENT_RESULTS}`;
+  const query = sql`tasks.title || ' ' || left(tasks.body, 500)`;
+  const hits = searching({ query, limit: HITS, agent, project: sql`tasks.project`, exceptTask: task });
+  const ownFiles = PROCEDURAL_FILES.map((name) => `agents/${agent}/${name}`);
   return sql`json_build_object(
-    'companyName', company.name, 'timeZone', company.time_zone,
-    'semantic', json_build_object('files', ${filesAt(SEMANTIC_FILES)}, 'decisions', ${list(accepted)}),
-    'procedural', ${filesAt(PROCEDURAL_FILES.map((name) => `agents/${agent}/${name}`))},
-    'episodic', json_build_object('history', ${list(history)}, 'recentWork', ${list(recentWork)}))`;
+    'head', company.head, 'timeZone', company.time_zone,
+    'shared', case when not (${isKnown}) then json_build_object(
+      'companyName', company.name, 'files', ${filesAt(SEMANTIC_FILES)}, 'decisions', ${list(accepted)}) end,
+    'procedural', ${filesAt(ownFiles)},
+    'otherFiles', agent_os.other_files(${agent}, ${sql.param(ownFiles)}),
+    'kept', agent_os.kept_memories(${agent}, tasks.project, ${CURATED_LINES}),
+    'history', ${list(history)}, 'hits', ${hits}, 'orientation', agent_os.orientation(${agent}, ${task}))`;
+}
+
+/** What a chore's run is given beyond the usual. */
+export const ChoreMaterial = z.object({ memories: z.array(Memory), failures: z.array(z.string()) });
+export type ChoreMaterial = z.infer<typeof ChoreMaterial>;
+
+export function choreMaterial(chore: string, agent: string): SQL {
+  if (chore === "tidy-memory") return sql`select ${MEMORIES_TO_TIDY} as memories, '[]'::json as failures`;
+  const failures = sql`
+    select concat('T-', task, ': ', (select left(text->>'body', 500) from agent_os.event_texts where id = text_id and not retracted))
+    ${recentFailures(sql`${agent}`)} order by id desc limit 10`;
+  return sql`select '[]'::json as memories, ${list(failures)} as failures`;
 }
 
 function filesAt(paths: string[]): SQL {

@@ -4,11 +4,15 @@ import { z } from "zod";
 import { type Database, queryRow } from "../database.ts";
 import { agentById, COLLEAGUES, list, NOW, PAUSES, TASK } from "../fragments.ts";
 import { finishing, keeping, type Lease } from "../jobs/lease.ts";
-import { nextTaskId } from "../tasks.ts";
 import { MAY_HAVE_MISSED_MESSAGES } from "../tick.ts";
 import { transact } from "../transact.ts";
-import { memoryOf, StoredTiers } from "./memory.ts";
+import { Desk } from "./desk.ts";
+import { type KnownShared, memoryOf, StoredTiers } from "./memory.ts";
 import { checkpointing, runById, StoredRun } from "./run.ts";
+
+/** The orchestrator's words, or the outcome of a request. */
+const Input = z.object({ text: z.string(), from: z.enum(["orchestrator", "plane"]) });
+export type Input = z.infer<typeof Input>;
 
 /** The plane as a run finds it between turns. */
 const RunState = z.object({
@@ -18,8 +22,8 @@ const RunState = z.object({
   agent: Agent.nullable(),
   agents: z.array(Colleague),
   pauses: z.array(Pause),
-  /** The orchestrator's words that no run has read, newest first. */
-  unread: z.array(z.string()).transform((texts) => texts.filter(Boolean)),
+  /** What no run has read, newest first. Withdrawn words are left out. */
+  unread: z.array(Input).transform((inputs) => inputs.filter(({ text }) => text)),
 });
 export type RunState = z.infer<typeof RunState>;
 
@@ -41,8 +45,7 @@ export interface Assignment {
 export interface StepTools {
   /** Starts the step's change, made by the agent in the run with this id. */
   begin(run: string | null): Change;
-  nextTaskId(): Promise<number>;
-  readFile(path: string): Promise<string | null>;
+  desk: Desk;
 }
 
 export interface Step<Run extends StoredRun> {
@@ -60,10 +63,11 @@ type Decide<State, Run extends StoredRun> = (
 /** Starts or resumes a run: one read for all four tiers, and one commit. */
 export function openingStep<Run extends StoredRun>(
   assignment: Assignment,
+  known: KnownShared | undefined,
   decide: Decide<OpeningState, Run>,
 ): Promise<Step<Run>> {
   const { task, agent } = assignment.work;
-  const columns = sql`, ${runById(sql`tasks.run`)} as saved, ${memoryOf(task, agent)} as memory,
+  const columns = sql`, ${runById(sql`tasks.run`)} as saved, ${memoryOf(task, agent, known)} as memory,
     ${MAY_HAVE_MISSED_MESSAGES} as "mayHaveMissedMessages"`;
   return step(assignment, OpeningState, columns, (state) => state.saved, decide);
 }
@@ -85,7 +89,8 @@ function step<State extends RunState, Run extends StoredRun>(
   decide: Decide<State, Run>,
 ): Promise<Step<Run>> {
   const unread = sql`
-    select coalesce(text->>'body', '') from agent_os.events left join agent_os.event_texts on event_texts.id = text_id and not retracted
+    select json_build_object('text', coalesce(text->>'body', ''), 'from', case when data is null then 'orchestrator' else 'plane' end)
+    from agent_os.events left join agent_os.event_texts on event_texts.id = text_id and not retracted
     where task = tasks.id and type = 'task.input' order by events.id desc limit tasks.unread`;
   const statement = sql`
     select ${NOW} as now, ${TASK} as task, ${agentById(work.agent)} as agent, ${COLLEAGUES} as agents,
@@ -95,23 +100,21 @@ function step<State extends RunState, Run extends StoredRun>(
   return transact(database, async (session) => {
     const state = await queryRow(session, shape, statement);
     const saved = savedIn(state);
+    const desk = new Desk(session);
     const decided = await decide(state, {
       begin: (run) => {
         // A run's first events name what woke it; the rest name the run.
         const cause = run && run === saved?.id ? `run:${run}` : work.cause;
         return new Change({ actor: `agent:${work.agent}`, cause, at: state.now, ...(run && { run }) });
       },
-      nextTaskId: () => nextTaskId(session),
-      readFile: async (path) => {
-        const file = sql`select (select text from agent_os.files where path = ${path}) as text`;
-        return (await queryRow(session, z.object({ text: z.string().nullable() }), file)).text;
-      },
+      desk,
     });
     const { change, run, next } = decided;
     const madeProgress = (run?.meter.turns ?? 0) > (saved?.meter.turns ?? 0);
     const start = { task: work.task, agent: work.agent, startedAt: state.now };
     const alongside = [
       next === "stop" ? finishing(session, lease) : keeping(session, lease, madeProgress),
+      ...desk.writes,
       ...(run ? checkpointing(session, run, saved, start, next === "stop") : []),
     ];
     return { result: decided, change, alongside };

@@ -11,6 +11,16 @@ export const runs = schema.table("runs", {
   prompt: json().notNull(),
   meter: jsonb().notNull(),
   ended: boolean().notNull(),
+  shared: text().notNull(),
+  given: jsonb().notNull(),
+  memoriesRead: integer("memories_read").array().notNull(),
+});
+
+export const sharedPrompts = schema.table("shared_prompts", {
+  hash: text().notNull(),
+  group: group(),
+  text: text().notNull(),
+  parts: jsonb().notNull(),
 });
 
 export const runMessages = schema.table("run_messages", {

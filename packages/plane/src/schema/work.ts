@@ -11,6 +11,7 @@ export const company = schema.table("company", {
   tickedAt: time("ticked_at").notNull(),
   sweptAt: time("swept_at").notNull(),
   catchingUp: boolean("catching_up").notNull(),
+  tidiedThrough: integer("tidied_through").notNull(),
   firehoseCursor: text("firehose_cursor"),
 });
 

@@ -5,6 +5,8 @@ import { routes } from "../app.ts";
 import { refuse } from "../errors.ts";
 import { commands } from "./commands.ts";
 import { events } from "./events.ts";
+import { memories } from "./memories.ts";
+import { recall } from "./recall.ts";
 import { tasks } from "./tasks.ts";
 
 const Settings = z.object({ AGENT_OS_TOKEN: required });
@@ -35,5 +37,7 @@ api.use(async (context, next) => {
 });
 
 api.route("/tasks", tasks);
+api.route("/memories", memories);
 api.route("/events", events);
 api.route("/commands", commands);
+api.route("/recall", recall);

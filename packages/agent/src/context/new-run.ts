@@ -1,0 +1,67 @@
+import { type Agent, EMPTY_METER, hasTool } from "@agent-os/core";
+import type { Desk, KnownShared, OpeningState, StoredRun } from "@agent-os/plane";
+import type { Run } from "../run.ts";
+import { TOOLS } from "../tools/index.ts";
+import { openingSheets } from "./opening.ts";
+import { ownSheet } from "./own.ts";
+import { sharedPrompt } from "./shared.ts";
+import { partOf } from "./sheet.ts";
+
+/** The shared block as last built. While the company's commit stays the same, its thousand decisions are not read again. */
+export interface SharedCopy extends KnownShared {
+  text: string;
+  whole: string[];
+}
+
+let latest: SharedCopy | undefined;
+
+export function latestSharedCopy(): SharedCopy | undefined {
+  return latest;
+}
+
+/** Assembles a run's context, stable parts first. `copy` is the one that `state` was read against. */
+export async function newRun(
+  agent: Agent,
+  state: OpeningState,
+  desk: Desk,
+  copy: SharedCopy | undefined,
+): Promise<Run> {
+  const { memory, task } = state;
+  const { shared, whole } = sharedFor(state, copy);
+  const own = ownSheet(agent, memory);
+  const loaded = new Set([...whole, ...own.parts.filter(({ isBrief }) => !isBrief).map(({ name }) => name)]);
+  const opening = openingSheets(
+    state,
+    loaded,
+    task.chore && (await desk.choreMaterial(task.chore, agent.id)),
+  );
+  const tools = TOOLS.filter(({ name }) => hasTool(agent, task, name)).map(({ definition }) => definition);
+  return {
+    id: crypto.randomUUID(),
+    model: agent.model,
+    shared,
+    prompt: { own: own.text, tools, caps: agent.caps },
+    messages: [
+      { role: "user", content: [{ type: "text", text: opening.map(({ text }) => text).join("\n\n") }] },
+    ],
+    given: [
+      partOf("procedural", "tools", JSON.stringify(tools)),
+      ...[own, ...opening].flatMap(({ parts }) => parts),
+    ],
+    meter: EMPTY_METER,
+  };
+}
+
+function sharedFor(
+  { memory, agents }: OpeningState,
+  copy: SharedCopy | undefined,
+): { shared: StoredRun["shared"]; whole: string[] } {
+  if (!memory.shared) {
+    if (!copy) throw new Error("The plane left out the shared prompt, though no copy was offered.");
+    return { shared: { hash: copy.hash, text: copy.text }, whole: copy.whole };
+  }
+  const shared = sharedPrompt(memory.shared, agents);
+  const whole = (shared.parts ?? []).filter(({ isBrief }) => !isBrief).map(({ name }) => name);
+  latest = { head: memory.head ?? "", hash: shared.hash, text: shared.text, whole };
+  return { shared, whole };
+}

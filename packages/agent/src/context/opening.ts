@@ -1,0 +1,132 @@
+import {
+  agentIdOf,
+  type Colleague,
+  type Event,
+  formatTime,
+  gist,
+  type Hit,
+  memoryLabel,
+  nameOf,
+  shorten,
+  type Task,
+  taskLabel,
+} from "@agent-os/core";
+import type { ChoreMaterial, Input, OpeningState, TaskBrief } from "@agent-os/plane";
+import { charactersIn, Sheet, tag } from "./sheet.ts";
+
+/** A run's first message: all that differs from one run to the next. `loaded` names what its system prompt holds whole. */
+export function openingSheets(
+  state: OpeningState,
+  loaded: Set<string>,
+  material: ChoreMaterial | null,
+): Sheet[] {
+  return [episodicSheet(state, loaded), workingSheet(state, material)];
+}
+
+/** `unread` is newest first. */
+export function inputFrom(unread: readonly Input[]): string {
+  return unread
+    .toReversed()
+    .map(({ text, from }) => tag("input", text, { from }))
+    .join("\n");
+}
+
+export function hitTag({ id, text, author, at }: Hit, characters = text.length): string {
+  return tag("hit", shorten(text, characters), { id, by: author, on: at?.toISOString().slice(0, 10) });
+}
+
+export function eventTag(event: Event, agents: Colleague[]): string {
+  return tag("event", event.text?.body ?? "", {
+    type: event.type,
+    by: event.data?.action ? "plane" : speaker(event.actor, agents),
+  });
+}
+
+function episodicSheet(state: OpeningState, loaded: Set<string>): Sheet {
+  const { memory, task, agents } = state;
+  const sheet = new Sheet("episodic");
+  sheet.add("orientation", orientation(state));
+  const hits = [...new Map(memory.hits.toReversed().map((hit) => [hit.id, hit])).values()].filter(
+    ({ id }) => !loaded.has(id),
+  );
+  for (const hit of hits)
+    sheet.add(hit.id, hitTag(hit, Math.floor(charactersIn("hits") / hits.length)), true);
+
+  const lines: string[] = [];
+  let unreadToSkip = task.unread;
+  let room = charactersIn("history");
+  for (const event of memory.history) {
+    const isTheTaskItself = event.text?.title !== undefined;
+    const isInWorkingTier = event.type === "task.input" && unreadToSkip-- > 0;
+    if (!event.text?.body || isTheTaskItself || isInWorkingTier) continue;
+    if (room <= 0) {
+      lines.unshift(`(Earlier events are left out. Open ${taskLabel(task.id)} for them.)`);
+      break;
+    }
+    lines.unshift(eventTag(event, agents));
+    room -= event.text.body.length;
+  }
+  sheet.add("task history", lines.join("\n"), room <= 0);
+  return sheet;
+}
+
+function orientation({ memory, now, agents }: OpeningState): string {
+  const { goals, priorities, blockers, own, teammates } = memory.orientation;
+  const row = (label: string, briefs: TaskBrief[]): string => {
+    const items = briefs.map(({ task, title, agent, detail }) => {
+      return `${taskLabel(task)} ${shorten(title, 50)} (${agent ? nameOf(agents, agent) : "nobody"}: ${gist(detail, 70)})`;
+    });
+    return items.length > 0 ? `${label}: ${items.join("; ")}` : "";
+  };
+  const rows = [
+    `It is ${formatTime(now, memory.timeZone)}.`,
+    goals ? `Goals: ${gist(goals.replace(/^\W*goals\s*$/im, ""), 300)}` : "",
+    row("Top priorities", priorities),
+    row("Blocked", blockers),
+    row("You last did", own),
+    row("Teammates just did", teammates),
+  ];
+  return tag("orientation", rows.filter(Boolean).join("\n"));
+}
+
+function workingSheet({ task, unread, memory, agents }: OpeningState, material: ChoreMaterial | null): Sheet {
+  const sheet = new Sheet("working");
+  const from = speaker(task.createdBy, agents);
+  sheet.add(
+    "task",
+    tag("task", task.body, { id: taskLabel(task.id), title: task.title, from, project: task.project }),
+  );
+  for (const { id, text, owner, project, author, at } of material?.memories ?? []) {
+    const label = memoryLabel(id);
+    sheet.add(
+      label,
+      tag("memory", text, {
+        id: label,
+        private_to: owner,
+        project,
+        by: author,
+        on: at.toISOString().slice(0, 10),
+      }),
+    );
+  }
+  sheet.add(
+    "failures",
+    material?.failures.map((failure) => tag("event", failure, { type: "failure" })).join("\n") ?? "",
+  );
+  const handoff = memory.history.find(({ text }) => text?.handoff)?.text?.handoff;
+  if (handoff) sheet.add("handoff", tag("handoff", handoff));
+  sheet.add("unread input", inputFrom(unread));
+  sheet.add("brief", brief(task, unread));
+  return sheet;
+}
+
+function brief(task: Task, unread: readonly Input[]): string {
+  if (!task.approved)
+    return "This is your proposal, and it is not approved. Answer the input; do not do the work.";
+  return unread.length > 0 ? "The task is approved. Act on the input." : "The task is approved. Do it.";
+}
+
+function speaker(actor: string, agents: Colleague[]): string {
+  const agent = agentIdOf(actor);
+  return agent ? nameOf(agents, agent) : actor.replace(/:.*/, "");
+}

@@ -1,0 +1,59 @@
+import { stemmer } from "stemmer";
+
+export interface Described {
+  title: string;
+  body: string;
+}
+
+/** Words that any two proposals might share. */
+const EMPTY_WORDS = new Set(
+  `a an and are as at be but by can do does for from has have how i if in into is it its no not of on one or our so that the
+   their them they this to us we what when which who why will with you your don t s add build create make new simple small
+   tool app page idea proposal use user worked`
+    .split(/\s+/)
+    .map(stemmer),
+);
+const TITLE_WEIGHT = 3;
+const ALIKE = { titles: 0.7, wholes: 0.5 };
+
+/** The earlier item that a proposal most resembles, if it resembles any. Of equals, the first wins. */
+export function mostAlike<Item extends Described>(proposal: Described, earlier: Item[]): Item | undefined {
+  const own = vectorsOf(proposal);
+  let best: { item: Item; score: number } | undefined;
+  for (const item of earlier) {
+    const other = vectorsOf(item);
+    const score = Math.max(
+      cosine(own.title, other.title) / ALIKE.titles,
+      cosine(own.whole, other.whole) / ALIKE.wholes,
+    );
+    if (score >= 1 && score > (best?.score ?? 0)) best = { item, score };
+  }
+  return best?.item;
+}
+
+type Vector = Map<string, number>;
+
+/** A word counts once however often it is said, so padding a proposal cannot hide it. */
+function vectorsOf({ title, body }: Described): { title: Vector; whole: Vector } {
+  const inTitle = stemsOf(title).map((stem) => [stem, TITLE_WEIGHT] as const);
+  return {
+    title: new Map(inTitle),
+    whole: new Map([...stemsOf(body).map((stem) => [stem, 1] as const), ...inTitle]),
+  };
+}
+
+function stemsOf(text: string): string[] {
+  const words =
+    text
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/\p{M}/gu, "")
+      .match(/\p{sc=Han}|[\p{L}\p{N}]+/gu) ?? [];
+  return words.map(stemmer).filter((stem) => !EMPTY_WORDS.has(stem));
+}
+
+function cosine(a: Vector, b: Vector): number {
+  let shared = 0;
+  for (const [stem, weight] of a) shared += weight * (b.get(stem) ?? 0);
+  return shared && shared / (Math.hypot(...a.values()) * Math.hypot(...b.values()));
+}

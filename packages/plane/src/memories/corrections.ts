@@ -1,0 +1,119 @@
+import { createHash } from "node:crypto";
+import {
+  agentOf,
+  type CorrectionScope,
+  correctionButtons,
+  isCorrection,
+  literal,
+  Memory,
+  memoryLabel,
+  nameOf,
+  shorten,
+} from "@agent-os/core";
+import { and, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Write } from "../commit.ts";
+import { queryRow } from "../database.ts";
+import type { Answer, TopicExchange } from "../messages/topic.ts";
+import { memories } from "../schema/index.ts";
+import { fingerprintOf, MEMORY } from "./note.ts";
+
+const CORRECTION_CHARACTERS = 2_000;
+
+/** A correction is known by its message, so storing it needs no round trip for a number. */
+export function correctionRef(messageKey: string): string {
+  return createHash("sha256").update(messageKey).digest("hex").slice(0, 16);
+}
+
+/** If the answer passed a correction to an agent, stores it in the same commit and offers to make it stand. */
+export function keepingCorrection(exchange: TopicExchange, answer: Answer): Answer {
+  const { message, situation, change } = exchange;
+  const task = situation.task && change.current(situation.task);
+  const agent = task && agentOf(task);
+  if (!task || !agent) return answer;
+  const input = change.events.find(({ type, data }) => type === "task.input" && !data?.action)?.text?.body;
+  const followsResult = ["done", "review", "failed"].includes(situation.task?.status ?? "");
+  const edited = change.actionWrites.find((action) => action.edited && action.state === "granted");
+  if (edited) {
+    const text = `When you asked to ${edited.request.title}, the orchestrator replaced your text with this. Write more like it:\n${message.text.replace(/^send:\s*/i, "")}`;
+    return offering(exchange, answer, agent, text);
+  }
+  return input && isCorrection(input, followsResult) ? offering(exchange, answer, agent, input) : answer;
+}
+
+export function offering(
+  { message, situation, change, session }: TopicExchange,
+  answer: Answer,
+  agent: string,
+  words: string,
+): Answer {
+  const ref = correctionRef(message.key);
+  const text = shorten(words, CORRECTION_CHARACTERS);
+  const draft = {
+    kind: "correction",
+    text,
+    owner: agent,
+    author: "orchestrator",
+    ref,
+    task: situation.task?.id,
+  } as const;
+  const id = sql`nextval('agent_os.memory_ids')`;
+  const row = {
+    ...draft,
+    id,
+    at: change.origin.at,
+    fingerprint: fingerprintOf(draft),
+    state: "offered",
+  } as const;
+  return {
+    ...answer,
+    reply: `${answer.reply} Should that hold next time too?`,
+    buttons: correctionButtons(ref),
+    alongside: [...(answer.alongside ?? []), { statement: session.insert(memories).values(row) }],
+  };
+}
+
+/** Null when there is no correction for the words to be about. */
+export async function scopeCorrection(
+  exchange: TopicExchange,
+  scope: CorrectionScope,
+  ref: string | null,
+): Promise<Answer | null> {
+  const { situation, change, session } = exchange;
+  const { task } = situation;
+  // Typed in a waiting agent's thread, "always" or "everyone" is the answer to its question.
+  if (!ref && task?.status === "waiting") return null;
+  const which = ref ? sql`ref = ${ref}` : task ? sql`task = ${task.id}` : sql`task is null`;
+  const statement = sql`select (select ${MEMORY} from agent_os.memories where kind = 'correction' and ${which} order by id desc limit 1) as found`;
+  const { found } = await queryRow(session, z.object({ found: Memory.nullable() }), statement);
+  if (!found) return null;
+  const label = memoryLabel(found.id);
+  const isChoosable = found.state === "offered" || (found.state === "active" && found.owner !== null);
+  if (!isChoosable)
+    return {
+      reply: `${label} is already ${found.state === "active" ? `standing for everyone. Say \`forget ${label}\` to drop it` : found.state}.`,
+    };
+
+  const owner = scope === "everyone" ? null : found.owner;
+  const state = scope === "once" ? "offered" : "active";
+  const fingerprint = fingerprintOf({ ...found, owner });
+  const isTwin = and(
+    eq(memories.fingerprint, fingerprint),
+    eq(memories.state, "active"),
+    sql`id <> ${found.id}`,
+  );
+  const [twin] =
+    state === "active" ? await session.select({ id: memories.id }).from(memories).where(isTwin) : [];
+  if (twin) return { reply: `📌 That already stands, as ${memoryLabel(twin.id)}.` };
+
+  change.record("memory.scoped", { data: { memory: found.id, scope } });
+  const write: Write = {
+    statement: session.update(memories).set({ owner, state, fingerprint }).where(eq(memories.id, found.id)),
+  };
+  const whom = owner ? literal(nameOf(situation.agents, owner)) : "Every agent";
+  const reply =
+    scope === "once"
+      ? "👌 Just this once."
+      : `📌 ${whom} will keep to that from now on. Say \`forget ${label}\` to drop it.`;
+  return { reply, alongside: [write], mentioned: scope === "once" ? undefined : [found.id] };
+}

@@ -1,0 +1,117 @@
+import { type Change, type Described, Event, type Hit, type Memory, type Task } from "@agent-os/core";
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Write } from "../commit.ts";
+import { queryRow, type Session } from "../database.ts";
+import { eventWithText } from "../events.ts";
+import { list } from "../fragments.ts";
+import { OVERFULL_OWNERS } from "../memories/chores.ts";
+import { findMemories, type MemoryDraft, noting, retiring } from "../memories/note.ts";
+import { recall, type Search } from "../search/index.ts";
+import { findTask, nextTaskId } from "../tasks.ts";
+import { ChoreMaterial, choreMaterial } from "./memory.ts";
+
+/** An earlier proposal or a decision, with what became of it. */
+const Ruling = z.object({
+  id: z.string(),
+  title: z.string(),
+  body: z.string(),
+  status: z.string(),
+  reason: z.string().nullable(),
+});
+export type Ruling = z.infer<typeof Ruling> & Described;
+
+/** Rejections are all compared, however old. */
+const RECENT_PROPOSALS = 1_000;
+
+/** What a run may read and note during one step. Its writes commit with the step, or not at all. */
+export class Desk {
+  readonly writes: Write[] = [];
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  nextTaskId(): Promise<number> {
+    return nextTaskId(this.#session);
+  }
+
+  recall(search: Search): Promise<Hit[]> {
+    return recall(this.#session, search);
+  }
+
+  async file(path: string): Promise<string | null> {
+    const statement = sql`select (select text from agent_os.files where path = ${path}) as text`;
+    return (await queryRow(this.#session, z.object({ text: z.string().nullable() }), statement)).text;
+  }
+
+  memories(ids: number[]): Promise<Memory[]> {
+    return findMemories(this.#session, ids);
+  }
+
+  /** A task, with its events that still have words, oldest first. */
+  async story(id: number): Promise<{ task: Task; events: Event[] } | null> {
+    const task = await findTask(this.#session, id);
+    const told = sql`
+      select ${eventWithText(sql`not retracted`)} from agent_os.events where task = ${id} and text_id is not null order by id`;
+    const { events } = await queryRow(
+      this.#session,
+      z.object({ events: z.array(Event) }),
+      sql`select ${list(told)} as events`,
+    );
+    return task && { task, events };
+  }
+
+  /** Refusals first, so that of two equal matches the refusal is the one cited. */
+  async rulings(): Promise<Ruling[]> {
+    const proposals = sql`
+      select json_build_object('id', 'T-' || tasks.id, 'title', title, 'body', left(body, 600), 'status', status, 'reason', (
+        select text->>'body' from agent_os.events join agent_os.event_texts on event_texts.id = text_id and not retracted
+        where tasks.status = 'rejected' and task = tasks.id and type = 'task.rejected' order by events.id desc limit 1))
+      from agent_os.tasks
+      where id in (
+        select id from agent_os.tasks where status = 'rejected' union
+        (select task from agent_os.events join agent_os.event_texts on event_texts.id = text_id and not retracted
+          where type = 'task.proposed' order by events.id desc limit ${RECENT_PROPOSALS}))
+      order by status <> 'rejected', id desc`;
+    const decisions = sql`
+      select json_build_object('id', path, 'title', title, 'body', left(body, 600), 'status', status, 'reason', left(body, 300))
+      from agent_os.decisions where status in ('accepted', 'rejected')`;
+    const shape = z.object({ proposals: z.array(Ruling), decisions: z.array(Ruling) });
+    const found = await queryRow(
+      this.#session,
+      shape,
+      sql`select ${list(proposals)} as proposals, ${list(decisions)} as decisions`,
+    );
+    return [...found.proposals, ...found.decisions];
+  }
+
+  /** Returns the new memory's id, or the memory that already says it. */
+  async note(change: Change, draft: MemoryDraft, replaces: number[] = []): Promise<number | Memory> {
+    const noted = await noting(this.#session, change, draft, replaces);
+    if ("twin" in noted) return noted.twin;
+    this.writes.push(...noted.writes);
+    return noted.id;
+  }
+
+  retire(change: Change, ids: number[], supersededBy: number | null): void {
+    this.writes.push(...retiring(this.#session, change, ids, "superseded", supersededBy));
+  }
+
+  choreMaterial(chore: string, agent: string): Promise<ChoreMaterial> {
+    return queryRow(this.#session, ChoreMaterial, choreMaterial(chore, agent));
+  }
+
+  async overfullOwners(): Promise<string[]> {
+    const statement = sql`select ${list(OVERFULL_OWNERS)} as owners`;
+    return (await queryRow(this.#session, z.object({ owners: z.array(z.string()) }), statement)).owners;
+  }
+
+  /** The editor has seen every memory up to this one. */
+  markTidied(through: number): void {
+    this.writes.push({
+      statement: sql`update agent_os.company set tidied_through = greatest(tidied_through, ${through})`,
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import { API_ACTOR, LIMITS, memoryLabel, textUpTo } from "@agent-os/core";
+import { importMemories } from "@agent-os/plane";
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { routes } from "../app.ts";
+import { json, REFUSAL } from "./shapes.ts";
+
+const MOST_AT_ONCE = 1_000;
+const name = textUpTo(200).min(1).nullish();
+
+const NewMemory = z.object({
+  text: textUpTo(LIMITS.importedMemoryCharacters).min(1, "is empty; say what to remember"),
+  ref: name.describe("Your own name for it, which recall gives back"),
+  author: name,
+  at: z
+    .union(
+      [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
+      "is not an ISO 8601 date or time, such as 2027-01-31T09:00:00Z",
+    )
+    .nullish()
+    .describe("When it was said. Without an offset, UTC"),
+  thread: name.describe("The conversation that it is part of"),
+  project: name,
+});
+
+const Batch = z.object({
+  memories: z.array(NewMemory).max(MOST_AT_ONCE, `has over ${MOST_AT_ONCE}; send them in batches`),
+});
+const Added = z.object({
+  added: z.int().describe("How many were not already known"),
+  ids: z.array(z.string()),
+});
+
+export const memories = routes();
+
+memories.openapi(
+  createRoute({
+    method: "post",
+    path: "/",
+    summary: "Add memories, in order",
+    request: { body: json("The memories", Batch) },
+    responses: { 200: json("Each one's id", Added), ...REFUSAL },
+  }),
+  async (context) => {
+    const drafts = context.req.valid("json").memories.map(({ at, ...memory }) => ({
+      ...memory,
+      kind: "fact" as const,
+      at: at ? new Date(at) : undefined,
+    }));
+    const origin = { actor: API_ACTOR, cause: `api:${crypto.randomUUID()}` };
+    const { ids, added } = await importMemories(context.var.database, origin, drafts);
+    return context.json({ added, ids: ids.map(memoryLabel) }, 200);
+  },
+);
