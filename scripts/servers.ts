@@ -13,7 +13,7 @@ export interface Server extends AsyncDisposable {
   url: string;
 }
 
-const POSTGRES_HOME = join(tmpdir(), "agent-os-postgres-17");
+const POSTGRES_HOME = join(tmpdir(), "agent-os-postgres-17-pgvector");
 /** Neither server will run as root. */
 const RUN_AS = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : {};
 
@@ -29,6 +29,7 @@ export async function startPostgresServer(): Promise<Server> {
       "--channel",
       "conda-forge",
       "postgresql=17",
+      "pgvector",
     ];
     await finished(
       spawn("micromamba", args, { stdio: "inherit" }),

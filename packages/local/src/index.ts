@@ -1,3 +1,4 @@
+export { startEmbeddingsStandIn } from "./embeddings/index.ts";
 export * from "./folder.ts";
 export { git } from "./git.ts";
 export { listen } from "./listen.ts";

@@ -14,6 +14,9 @@ const Settings = z
     DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }),
     ANTHROPIC_API_KEY: word,
     ANTHROPIC_BASE_URL: webAddress,
+    EMBEDDINGS_URL: webAddress,
+    EMBEDDINGS_MODEL: word,
+    EMBEDDINGS_API_KEY: word,
     SLACK_SIGNING_SECRET: word,
     SLACK_BOT_TOKEN: word,
     SLACK_APP_TOKEN: word,
@@ -28,6 +31,9 @@ export type Settings = z.infer<typeof Settings>;
 /** A setting, and those of which it needs at least one. */
 const NEEDS: [keyof Settings, ...(keyof Settings)[]][] = [
   ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"],
+  ["EMBEDDINGS_URL", "EMBEDDINGS_MODEL"],
+  ["EMBEDDINGS_MODEL", "EMBEDDINGS_URL"],
+  ["EMBEDDINGS_API_KEY", "EMBEDDINGS_URL"],
   ["SLACK_APP_TOKEN", "SLACK_BOT_TOKEN"],
   ["SLACK_API_URL", "SLACK_BOT_TOKEN"],
   ["SLACK_BOT_TOKEN", "ORCHESTRATOR_SLACK_ID"],

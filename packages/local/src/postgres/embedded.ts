@@ -3,6 +3,7 @@ import { cp } from "node:fs/promises";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
+import { vector } from "@electric-sql/pglite-pgvector";
 import pg from "pg";
 import { CACHE, makeOnce } from "../cache.ts";
 import { LOOPBACK } from "../listen.ts";
@@ -103,5 +104,5 @@ async function open(folder: string): Promise<PGlite> {
     );
     await cp(empty, draft, { recursive: true });
   });
-  return PGlite.create(folder);
+  return PGlite.create(folder, { extensions: { vector } });
 }

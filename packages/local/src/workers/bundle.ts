@@ -19,6 +19,9 @@ const Config = z.object({
   compatibility_date: z.string(),
   compatibility_flags: z.array(z.string()),
   hyperdrive: z.array(z.object({ binding: z.string() })),
+  services: z
+    .array(z.object({ binding: z.string(), service: z.string(), entrypoint: z.string() }))
+    .default([]),
   durable_objects: z.object({
     bindings: z.array(
       z.object({ name: z.string(), class_name: z.string(), script_name: z.string().optional() }),

@@ -42,6 +42,9 @@ export async function startWorkers(options: WorkerOptions): Promise<Workers> {
       Object.entries(options.secrets[worker]).flatMap(([name, value]) => (value ? [[name, value]] : [])),
     ),
     hyperdrives: Object.fromEntries(config.hyperdrive.map(({ binding }) => [binding, options.databaseUrl])),
+    serviceBindings: Object.fromEntries(
+      config.services.map(({ binding, service, entrypoint }) => [binding, { name: service, entrypoint }]),
+    ),
     durableObjects: Object.fromEntries(
       config.durable_objects.bindings.map(({ name, class_name, script_name }) => [
         name,

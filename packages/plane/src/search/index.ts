@@ -1,11 +1,11 @@
-import { Hit, namedDates } from "@agent-os/core";
+import { Hit, namedDates, withWordForms } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, type Session } from "../database.ts";
 import { toStoredLength } from "./embeddings.ts";
 
 export interface Search {
-  /** Dates are read only from a string. */
+  /** Dates and irregular forms of words are read only from a string. */
   query: string | SQL;
   limit: number;
   /** Who is asking. Null is the orchestrator, who sees private memories too. */
@@ -32,7 +32,7 @@ export function searching(search: Search): SQL {
   const array = (values: unknown[] | undefined): SQL => sql`${sql.param(values ?? null)}`;
   return sql`agent_os.search(
     ${group}, ${agent}, ${project === undefined}, (${project ?? null}), ${array(kinds)}, ${exceptTask ?? null},
-    (${typed ?? query}), ${array(dates.map((date) => `@${date}`))}, ${array(daysAgo)},
+    (${typed === undefined ? query : withWordForms(typed)}), ${array(dates.map((date) => `@${date}`))}, ${array(daysAgo)},
     ${array(embedding && toStoredLength(embedding))}, ${limit})`;
 }
 
