@@ -1,9 +1,9 @@
 import { Hono } from "hono";
 import { branchHeads, HEADS, type WatchedBranch } from "./branches.ts";
 import { CommittedObjects } from "./objects.ts";
+import { OBJECT_ID } from "./plumbing.ts";
 import { refusal } from "./refusal.ts";
 
-const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 const MAX_TREE_ENTRIES = 100_000;
 /** GitHub wraps a blob's base64, which trips some decoders. */
 const BASE64_LINE = /.{1,60}/g;

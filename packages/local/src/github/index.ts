@@ -1,8 +1,12 @@
 import { Hono } from "hono";
 import { listen } from "../listen.ts";
 import { watchBranch } from "./branches.ts";
+import { commits } from "./commits.ts";
+import { type Faults, injectFaults } from "./faults.ts";
 import { gitDatabase } from "./git-database.ts";
-import { refusal } from "./refusal.ts";
+import { gitWrites } from "./git-writes.ts";
+import { pulls } from "./pulls.ts";
+import { Refused, refusal } from "./refusal.ts";
 import { deliverPush } from "./webhook.ts";
 
 export interface GitHubStandInOptions {
@@ -21,25 +25,25 @@ export interface GitHubCall {
   status: number;
 }
 
-export interface GitHubStandIn {
+export interface GitHubStandIn extends Faults {
   url: string;
   /** The branch that was checked out at the start. A commit on it counts as a push. */
   branch: string;
   /** The latest calls, oldest first. */
   calls: GitHubCall[];
-  failNext(status: number, times?: number): void;
   dropWebhooks(isDropping: boolean): void;
   close(): Promise<void>;
 }
 
 const CALLS_KEPT = 1_000;
 
-/** Serves a local git repo as GitHub serves a private one. It never reads or writes the working tree or index. */
+/** Serves a local git repo as GitHub serves a private one. Uncommitted work is never served or overwritten. */
 export async function startGitHubStandIn(options: GitHubStandInOptions): Promise<GitHubStandIn> {
   const { dir, token, repo, webhookSecret: secret, webhookUrl } = options;
   const calls: GitHubCall[] = [];
   const closing = new AbortController();
-  let failure = { status: 500, times: 0 };
+  const { faults, middleware: misbehave } = injectFaults();
+  let writing: Promise<unknown> = Promise.resolve();
   let dropsWebhooks = false;
 
   const branch = await watchBranch(dir, (push) => {
@@ -53,8 +57,8 @@ export async function startGitHubStandIn(options: GitHubStandInOptions): Promise
     calls.push({ method: context.req.method, path: context.req.path, status: context.res.status });
     if (calls.length > CALLS_KEPT) calls.shift();
   });
+  app.use(misbehave);
   app.use(async ({ req }, next) => {
-    if (failure.times-- > 0) return refusal(failure.status);
     if (!req.header("user-agent"))
       return refusal(403, "Please make sure your request has a User-Agent header.");
     const authorization = req.header("authorization");
@@ -67,24 +71,30 @@ export async function startGitHubStandIn(options: GitHubStandInOptions): Promise
     const named = `${req.param("owner")}/${req.param("name")}`;
     return named.toLowerCase() === repo.toLowerCase() ? next() : refusal(404);
   });
+  // Each write checks and then acts, so they go one at a time.
+  app.on(["POST", "PATCH", "PUT", "DELETE"], "*", async (_, next) => {
+    writing = writing.then(next, next);
+    await writing;
+  });
   app.route("/repos/:owner/:name/git", gitDatabase(dir, branch));
+  app.route("/repos/:owner/:name/git", gitWrites(dir));
+  app.route("/repos/:owner/:name/pulls", pulls(dir));
+  app.route("/repos/:owner/:name", commits(dir));
   app.notFound(() => refusal(404));
-  app.onError((error) => refusal(500, error.message));
+  app.onError((error) => refusal(error instanceof Refused ? error.status : 500, error.message));
 
   const { url, close } = await listen(app);
   return {
     url,
     branch: branch.name,
     calls,
-    failNext(status, times = 1) {
-      failure = { status, times };
-    },
+    ...faults,
     dropWebhooks(isDropping) {
       dropsWebhooks = isDropping;
     },
     async close() {
       closing.abort();
-      await Promise.all([branch.close(), close()]);
+      await Promise.all([branch.close(), close(), writing]);
     },
   };
 }
