@@ -37,6 +37,7 @@ export * from "./models.ts";
 export * from "./pause.ts";
 export * from "./post.ts";
 export * from "./search/named-dates.ts";
+export * from "./search/word-forms.ts";
 export * from "./setback.ts";
 export * from "./task.ts";
 export * from "./text.ts";
