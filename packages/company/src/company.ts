@@ -1,4 +1,4 @@
-import type { Agent, Decision } from "@agent-os/core";
+import { type Agent, type Decision, EDITOR } from "@agent-os/core";
 import { readDecision } from "./decisions/decision.ts";
 import { isCompanyFile, isDecisionFile, ORG_PATH, oversizeProblem, readableText } from "./files.ts";
 import { EMPTY_ORG, type Org, readOrg } from "./org/org.ts";
@@ -70,7 +70,7 @@ function orgIn(saved: string | undefined, findings: Findings): Org {
 }
 
 function strayFolders(paths: string[], agents: Agent[]): Problem[] {
-  const ids = new Set(agents.map(({ id }) => id));
+  const ids = new Set([...agents, EDITOR].map(({ id }) => id));
   const folders = Map.groupBy(paths, (path) => AGENT_FILE.exec(path)?.[1]);
   return [...folders].flatMap(([folder, [path]]): Problem[] => {
     if (!folder || !path || ids.has(folder)) return [];

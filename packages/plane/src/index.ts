@@ -3,6 +3,7 @@ export { executeAction } from "./actions/execute.ts";
 export * from "./chat.ts";
 export { isRefused } from "./commit.ts";
 export { type Database, openDatabase } from "./database.ts";
+export * from "./decisions/index.ts";
 export { Cursor, type EventPage, readEvents } from "./events.ts";
 export * from "./health.ts";
 export * from "./jobs/claim.ts";

@@ -3,76 +3,100 @@ import { type Change, Decision } from "@agent-os/core";
 import { getTableColumns, type SQL, sql, type Table } from "drizzle-orm";
 import { z } from "zod";
 import type { Write } from "./commit.ts";
-import { type Database, queryRow, type Session } from "./database.ts";
+import { type Database, queryRow, rethrowCause, type Session } from "./database.ts";
 import { jsonOf, list } from "./fragments.ts";
-import { finishing, type Lease } from "./jobs/lease.ts";
-import { agents, company, decisions, files } from "./schema/index.ts";
+import { keeping, type Lease } from "./jobs/lease.ts";
+import { agents, company, decisions, fetchedBlobs, files } from "./schema/index.ts";
 import { changeTask } from "./transact.ts";
 
 /** `sha` is the latest blob seen, and `text` the latest version that could be read. */
 const MirroredFile = z.object({ path: z.string(), sha: z.string(), text: z.string().nullable() });
 export type MirroredFile = z.infer<typeof MirroredFile>;
 
+const FetchedBlob = z.object({ sha: z.string(), base64: z.string() });
+export type FetchedBlob = z.infer<typeof FetchedBlob>;
+
 const Mirror = z.object({
   head: z.string().nullable(),
   files: z.array(MirroredFile),
   decisions: z.array(Decision),
+  /** What an unfinished sync had fetched. */
+  blobs: z.array(FetchedBlob),
 });
 export type Mirror = z.infer<typeof Mirror>;
 
 export function readMirror(session: Session): Promise<Mirror> {
+  const all = (table: Table): SQL => list(sql`select ${jsonOf(table)} from ${table}`);
   const statement = sql`
-    select head, ${list(sql`select ${jsonOf(files)} from agent_os.files`)} as files,
-      ${list(sql`select ${jsonOf(decisions)} from agent_os.decisions`)} as decisions
+    select head, ${all(files)} as files, ${all(decisions)} as decisions, ${all(fetchedBlobs)} as blobs
     from agent_os.company`;
   return queryRow(session, Mirror, statement);
 }
 
-export interface MirrorUpdate {
-  head: string;
-  files: MirroredFile[];
-  company: Company;
+export async function keepBlobs(session: Session, blobs: FetchedBlob[]): Promise<void> {
+  if (blobs.length === 0) return;
+  await session.insert(fetchedBlobs).values(blobs).onConflictDoNothing().catch(rethrowCause);
 }
 
-/** Replaces the mirror, in the same commit as whatever `announce` says about the difference. */
+/** Rows to write, and the paths of rows to delete. */
+export interface Delta<Row> {
+  changed: Row[];
+  removed: string[];
+}
+
+export interface MirrorUpdate {
+  head: string;
+  org: Pick<Company, "name" | "timeZone" | "agents">;
+  files: Delta<MirroredFile>;
+  decisions: Delta<Decision>;
+}
+
+/** Updates the mirror, in the same commit as whatever `announce` says about the difference. */
 export function writeMirror(
   database: Database,
   lease: Lease,
   update: MirrorUpdate,
   announce: (change: Change) => void,
 ): Promise<void> {
-  const { name, timeZone } = update.company;
-  const roster = update.company.agents.map((agent, position) => ({ ...agent, position }));
+  const { name, timeZone } = update.org;
+  const roster = update.org.agents.map((agent, position) => ({ ...agent, position }));
+  const ids = roster.map(({ id }) => id);
   return changeTask(
     database,
     null,
     { actor: "plane", cause: `commit:${update.head}` },
     (change, _, session) => {
       announce(change);
-      return [
-        finishing(session, lease),
-        { statement: session.update(company).set({ head: update.head, name, timeZone }) },
-        ...replacing(files, "path", update.files),
-        ...replacing(agents, "id", roster),
-        ...replacing(decisions, "path", update.company.decisions),
+      const statements = [
+        session.update(company).set({ head: update.head, name, timeZone }),
+        session.delete(fetchedBlobs),
+        upsert(agents, "id", roster),
+        sql`delete from ${agents} where id not in ${setOf(ids)}`,
+        upsert(files, "path", update.files.changed),
+        sql`delete from ${files} where path in ${setOf(update.files.removed)}`,
+        upsert(decisions, "path", update.decisions.changed),
+        sql`delete from ${decisions} where path in ${setOf(update.decisions.removed)}`,
       ];
+      return [keeping(session, lease), ...statements.map((statement): Write => ({ statement }))];
     },
   );
 }
 
-/** Makes a table hold exactly `rows`, touching only those that differ. */
-function replacing<Row extends object>(table: Table, key: keyof Row & string, rows: Row[]): Write[] {
+/** One parameter, however many values. */
+function setOf(values: string[]): SQL {
+  return sql`(select json_array_elements_text(${JSON.stringify(values)}))`;
+}
+
+/** Touches only the rows that differ. */
+function upsert<Row extends object>(table: Table, key: keyof Row & string, rows: Row[]): SQL {
   const columns = Object.entries(getTableColumns(table)).filter(([field]) => field !== "group");
   const names = (prefix = ""): SQL => sql.raw(columns.map(([, { name }]) => `${prefix}"${name}"`).join(", "));
   const records = rows.map((row) =>
     Object.fromEntries(columns.map(([field, { name }]) => [name, row[field as keyof Row]])),
   );
-  const keys = JSON.stringify(rows.map((row) => row[key]));
-  const upsert = sql`
+  return sql`
     insert into ${table} as stored (${names()})
     select ${names()} from json_populate_recordset(null::${table}, ${JSON.stringify(records)})
     on conflict (group_id, ${sql.identifier(key)}) do update set (${names()}) = (${names("excluded.")})
     where (${names("stored.")}) is distinct from (${names("excluded.")})`;
-  const removal = sql`delete from ${table} where ${sql.identifier(key)} not in (select json_array_elements_text(${keys}))`;
-  return [{ statement: upsert }, { statement: removal }];
 }

@@ -1,5 +1,6 @@
 import { slackClient } from "@agent-os/chat/slack/outbound";
 import type { Work } from "@agent-os/core";
+import { executeAction } from "@agent-os/plane";
 import {
   type Job,
   Lane,
@@ -10,9 +11,11 @@ import {
 } from "@agent-os/runtime";
 import { z } from "zod";
 import { postFirehose } from "./firehose.ts";
-import { CompanyRepo } from "./github.ts";
 import { deliverPost, openThread, redrawCard, showAction } from "./posts.ts";
-import { syncCompany } from "./sync.ts";
+import { decide } from "./repo/decide.ts";
+import { repoExecutors } from "./repo/executors.ts";
+import { GitHub } from "./repo/github.ts";
+import { syncCompany } from "./repo/sync.ts";
 import { connectWorkspace, sweep } from "./workspace.ts";
 
 const SlackSettings = z.object({
@@ -31,9 +34,10 @@ const GitHubSettings = z.object({
 export class BroadcasterLane extends Lane<PlaneBindings> {
   protected override async work(work: Work, job: Job): Promise<void> {
     if (work.kind === "firehose") return postFirehose(job);
-    if (work.kind === "sync") {
-      return syncCompany(job, new CompanyRepo(readSettings(GitHubSettings, this.env, "broadcaster")));
-    }
+    const github = (): GitHub => new GitHub(readSettings(GitHubSettings, this.env, "broadcaster"));
+    if (work.kind === "sync") return syncCompany(job, github());
+    if (work.kind === "decide") return decide(job, github(), work);
+    if (work.kind === "act") return executeAction(job, work, repoExecutors(job, github()));
     const settings = readSettings(SlackSettings, this.env, "broadcaster");
     const slack = slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL);
     switch (work.kind) {

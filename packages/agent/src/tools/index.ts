@@ -3,9 +3,12 @@ import { finish } from "./finish.ts";
 import { handOff } from "./hand-off.ts";
 import { open } from "./open.ts";
 import { propose } from "./propose.ts";
+import { proposeDecision } from "./propose-decision.ts";
+import { proposeKnowledge } from "./propose-knowledge.ts";
 import { recall } from "./recall.ts";
 import { remember } from "./remember.ts";
 import { report } from "./report.ts";
+import { reviseSkill } from "./revise-skill.ts";
 import { tidyMemory } from "./tidy-memory.ts";
 import type { Tool } from "./tool.ts";
 
@@ -16,6 +19,9 @@ export const TOOLS: readonly Tool[] = [
   tidyMemory,
   report,
   propose,
+  proposeDecision,
+  proposeKnowledge,
+  reviseSkill,
   askHuman,
   handOff,
   finish,

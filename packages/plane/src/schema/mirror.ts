@@ -31,3 +31,9 @@ export const decisions = schema.table("decisions", {
   date: text(),
   body: text().notNull(),
 });
+
+export const fetchedBlobs = schema.table("fetched_blobs", {
+  group: group(),
+  sha: text().notNull(),
+  base64: text().notNull(),
+});

@@ -1,0 +1,2 @@
+export { lastSetback, postForJob } from "./progress.ts";
+export { ownCorrections } from "./reads.ts";

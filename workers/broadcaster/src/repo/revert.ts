@@ -1,0 +1,35 @@
+import { Hopeless } from "@agent-os/core";
+import { commitOnce, type Intent } from "./commit.ts";
+import type { GitHub } from "./github.ts";
+import { isByPlane, readCommit } from "./history.ts";
+import { treeOf } from "./tree.ts";
+
+/**
+ * Takes back any commit that the plane made, a revert included, with a new one that restores the earlier content.
+ * Returns that commit. It refuses one pushed by hand, and one whose files have changed since.
+ */
+export async function revertCommit(github: GitHub, sha: string, intent: Intent): Promise<string> {
+  const commit = await readCommit(github, sha);
+  const [parent] = commit.parents;
+  if (!parent || !isByPlane(commit)) {
+    throw new Hopeless(`Commit ${sha.slice(0, 7)} was made by hand. Revert it with git.`);
+  }
+  const [before, after] = await Promise.all([treeOf(github, parent.sha), treeOf(github, sha)]);
+  const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (path) => before.get(path)?.sha !== after.get(path)?.sha,
+  );
+  if (paths.length === 0) throw new Hopeless(`Commit ${sha.slice(0, 7)} changed no file. Leave it as it is.`);
+
+  return commitOnce(github, intent, async (now) => {
+    const changed = paths.find((path) => now.get(path)?.sha !== after.get(path)?.sha);
+    if (changed) throw new Hopeless(`${changed} has changed since, so I left it. Edit it by hand.`);
+    return {
+      subject: `Revert "${commit.commit.message.split("\n", 1)[0]}"`,
+      body: `This reverts commit ${sha}.`,
+      files: paths.map((path) => {
+        const { sha = null, mode = "100644" } = before.get(path) ?? {};
+        return { path, sha, mode };
+      }),
+    };
+  });
+}
