@@ -51,7 +51,7 @@ export async function measureLocomo({ api, stack }: Product, path: string): Prom
 async function plainBm25(pool: pg.Pool, { turns, questions }: Conversation): Promise<string[][]> {
   async function stems(texts: string[]): Promise<string[][]> {
     const statement = `
-      select array(select lexeme from unnest(to_tsvector('english', text)), unnest(positions)) as stems
+      select array(select lexeme from unnest(to_tsvector('english', text)) as stem, unnest(positions)) as stems
       from unnest($1::text[]) as text`;
     return (await pool.query<{ stems: string[] }>(statement, [texts])).rows.map((row) => row.stems);
   }
