@@ -117,7 +117,7 @@ describe("by words", () => {
       { text: "Lunch is at noon.", thread: "b" },
       { text: "Garamond.", thread: "a" },
     );
-    expect(await texts("typeface")).toEqual(["Which typeface did we pick?", "Garamond."]);
+    expect(await texts("typeface")).toEqual(["Garamond.", "Which typeface did we pick?"]);
   });
 
   test("an author or a date that the query names comes first", async () => {

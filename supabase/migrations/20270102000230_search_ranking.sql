@@ -80,18 +80,19 @@ begin
         order by id limit 2) as later
     from agent_os.passages hit where id = any (best.passages)
   ), own as materialized (
-    select id, author, thread, (
+    select id, author, thread, case when text like '%?' then 0.3 else 0 end::float8 as to_answer, (
       select coalesce(sum((best.weights->lexeme)::float8 * agent_os.bm25(cardinality(positions), length / best.mean_length)), 0)
       from unnest(ts_filter(setweight(terms, 'A', wanted), '{a}'))) as score
     from agent_os.passages where id = any (array(select unnest(id || earlier || later) from around))
   -- A passage takes a share of its thread's best score and of its neighbours'. One with no thread makes up for both.
+  -- A question passes more of its own to what follows it.
   ), shares as (
-    select id, author,
-      case when thread is null then own.score * 2 else own.score + 0.3 * max(own.score) over (partition by thread) end as score
+    select id, author, case when thread is null then own.score * 2
+      else own.score * (1 - to_answer) + 0.3 * max(own.score) over (partition by thread) end as score
     from own
     union all
     select unnest(array[earlier[2], earlier[1], later[1], later[2]]), null,
-      own.score * unnest('{0.25, 0.5, 0.5, 0.25}'::float8[])
+      own.score * unnest(array[0.25, 0.5, 0.5 + to_answer, 0.25])
     from around join own using (id)
   ), named as materialized (
     select author from own group by author having tsvector_to_array(agent_os.terms_of(agent_os.name_of(author))) && words
