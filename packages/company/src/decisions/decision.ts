@@ -6,8 +6,9 @@ import { outline, type Section } from "../markdown/outline.ts";
 import { plain } from "../markdown/plain.ts";
 import { Findings, type Problem } from "../problem.ts";
 import { settleDate } from "./date.ts";
+import { readRules } from "./rules.ts";
 import { statementsIn } from "./statements.ts";
-import { settleStatus } from "./status.ts";
+import { settleStatus, statusIn } from "./status.ts";
 
 const SECTION_NAMES = /^(?:status|context|decision|summary|changelog|contextandproblemstatement)$/;
 
@@ -15,18 +16,22 @@ export interface DecisionReading {
   /** Null when the file has an error. */
   decision: Decision | null;
   problems: Problem[];
-  /** Each place where it gives its status. */
-  statuses: Field[];
 }
 
 export function readDecision(path: string, saved: string): DecisionReading {
+  const { decision, problems } = readRecord(path, saved);
+  return { decision, problems };
+}
+
+/** `statuses` are the places where it gives its status. */
+export function readRecord(path: string, saved: string): DecisionReading & { statuses: Field[] } {
   const findings = new Findings(path);
   const text = readableText(saved, findings);
   const read = text === null ? null : decisionIn(text, findings);
   return { decision: null, statuses: [], ...read, problems: findings.problems };
 }
 
-function decisionIn(text: string, findings: Findings): Omit<DecisionReading, "problems"> | null {
+function decisionIn(text: string, findings: Findings): { decision: Decision; statuses: Field[] } | null {
   const { path } = findings;
   const { yaml, markdown } = splitFrontMatter(text);
   const { fields, fault } = readFrontMatter(yaml);
@@ -50,7 +55,20 @@ function decisionIn(text: string, findings: Findings): Omit<DecisionReading, "pr
     date: settleDate(dates, findings),
     body: withoutHeading(markdown, heading),
   };
-  return { decision, statuses };
+  const rules = readRules(yaml, findings);
+  if (
+    rules.length > 0 &&
+    decision.status === "proposed" &&
+    (isInDoubt || statuses.some(({ value }) => statusIn(value) !== "proposed"))
+  ) {
+    findings.error(
+      statuses[0]?.line ?? 1,
+      "A decision with rules needs a clear status, or they would lapse by a slip.",
+    );
+  }
+  return findings.hasErrors
+    ? null
+    : { decision: rules.length > 0 ? { ...decision, rules } : decision, statuses };
 }
 
 /** The first H1, or else the first heading, unless it only names a part of the record. */

@@ -2,7 +2,7 @@ import { fileNameOf, Hopeless } from "@agent-os/core";
 import { normalised } from "../files.ts";
 import type { Field } from "../markdown/field.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
-import { readDecision } from "./decision.ts";
+import { readDecision, readRecord } from "./decision.ts";
 import { linkBetween } from "./write.ts";
 
 const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
@@ -14,8 +14,9 @@ const YAML_CONTINUATION = /^(?:[ \t]+\S|- )/;
  * wherever and however it is given, and every other byte stays.
  */
 export function retireDecision(path: string, saved: string, successor: string | null): string {
-  const { decision, statuses } = readDecision(path, saved);
-  if (!decision) throw new Hopeless(`${path} cannot be read. Fix it, then say that again.`);
+  const { decision, statuses, problems } = readRecord(path, saved);
+  if (!decision)
+    throw new Hopeless(`${path} cannot be read at line ${problems[0]?.line}. ${problems[0]?.message}`);
   if (decision.status === "superseded" || (decision.status === "deprecated" && !successor)) {
     throw new Hopeless(`${path} is already ${decision.status}. \`decisions\` lists those in force.`);
   }

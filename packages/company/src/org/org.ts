@@ -1,9 +1,11 @@
 import type { Agent } from "@agent-os/core";
+import { DEFAULT_QUIET_HOURS, type Hours } from "@agent-os/core";
 import type { Field } from "../markdown/field.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { fieldsOf, outline, type Section } from "../markdown/outline.ts";
 import { plain } from "../markdown/plain.ts";
 import { type Findings, quoted } from "../problem.ts";
+import { readQuietHours } from "./boundaries.ts";
 import { linkReports } from "./reporting.ts";
 import { readRole, settingIn } from "./role.ts";
 import { hireAgents } from "./roster.ts";
@@ -13,10 +15,16 @@ export interface Org {
   name: string;
   /** An IANA name. */
   timeZone: string;
+  quietHours: Hours | null;
   agents: Agent[];
 }
 
-export const EMPTY_ORG: Org = { name: "My company", timeZone: "UTC", agents: [] };
+export const EMPTY_ORG: Org = {
+  name: "My company",
+  timeZone: "UTC",
+  quietHours: DEFAULT_QUIET_HOURS,
+  agents: [],
+};
 
 export function readOrg(text: string, findings: Findings): Org {
   if (text.trim() === "")
@@ -36,6 +44,10 @@ export function readOrg(text: string, findings: Findings): Org {
   return {
     name: readName(sections, findings),
     timeZone: timeZone ? readTimeZone(timeZone, findings) : EMPTY_ORG.timeZone,
+    quietHours: readQuietHours(
+      identity.flatMap(fieldsOf).find(({ key }) => key === "quiethours"),
+      findings,
+    ),
     agents: linkReports(hireAgents(positions, findings), humans, findings),
   };
 }

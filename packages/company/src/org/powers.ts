@@ -1,4 +1,4 @@
-import { DEFAULT_RUN_CAPS, type RunCaps, TOOL_NAMES } from "@agent-os/core";
+import { DEFAULT_RUN_CAPS, GRANTABLE_TOOLS, type RunCaps } from "@agent-os/core";
 import { z } from "zod";
 import { type Field, keyOf } from "../markdown/field.ts";
 import { type Findings, quoted } from "../problem.ts";
@@ -61,7 +61,7 @@ export function readTools(field: Field | undefined, findings: Findings): string[
   if (/^(?:all|\*)$/i.test(setting)) return null;
   if (/^none$/i.test(setting)) return [];
   const names = setting.split(/[,;]| and /).filter((name) => name.trim() !== "");
-  const tools = TOOL_NAMES.filter((tool) => names.some((name) => keyOf(name) === keyOf(tool)));
+  const tools = GRANTABLE_TOOLS.filter((tool) => names.some((name) => keyOf(name) === keyOf(tool)));
   const unknown = names.filter((name) => !tools.some((tool) => keyOf(name) === keyOf(tool)));
   if (unknown.length > 0 || names.length === 0) {
     const cause =
@@ -69,7 +69,7 @@ export function readTools(field: Field | undefined, findings: Findings): string[
         ? `There is no tool ${unknown.slice(0, 3).map(quoted).join(" or ")}`
         : "Tools is empty";
     const left = [...new Set([...tools, "finish"])].join(", ");
-    const advice = `Choose from ${TOOL_NAMES.join(", ")}, or remove the field to allow them all.`;
+    const advice = `Choose from ${GRANTABLE_TOOLS.join(", ")}, or remove the field to allow the usual ones.`;
     findings.warn(field.line, `${cause}, so this agent has only ${left}. ${advice}`);
   }
   return tools;

@@ -1,5 +1,6 @@
 import type { Agent } from "@agent-os/core";
 import { type Findings, quoted } from "../problem.ts";
+import { readBoundaries } from "./boundaries.ts";
 import { readIcon } from "./icon.ts";
 import { readModel } from "./model.ts";
 import { readCaps, readQuantity, readTools } from "./powers.ts";
@@ -50,7 +51,7 @@ function agentsFor(role: Role, findings: Findings): Agent[] {
     icon: readIcon(role, findings),
     model: readModel(fields.get("model"), findings),
     reportsTo: null,
-    tools: readTools(fields.get("tools"), findings),
+    ...readBoundaries(role, readTools(fields.get("tools"), findings), findings),
     caps: readCaps(role, findings),
   };
   const length = readQuantity(role, "count", findings) ?? 1;

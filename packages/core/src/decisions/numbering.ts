@@ -1,4 +1,5 @@
-const NUMBERED = /^(?:\p{L}+[-_ ]){0,3}(?:adr)?(\d{1,5})(?!\d|-\d\d-\d\d)/iu;
+const NUMBERED =
+  /^(?:(?:\p{L}+[-_ ]){1,3}(?=0)|(?:\p{L}+[-_ ])?(?:adr|decision|rfc)[-_ ]?)?(?!(?:19|20)\d\d-\d\d-\d\d)(\d{1,5})(?!\d)/iu;
 
 export function fileNameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
@@ -31,12 +32,7 @@ export function nextDecisionPath(paths: Iterable<string>, title: string): string
     .normalize("NFKD")
     .toLowerCase()
     .replace(/['’\p{M}]/gu, "");
-  // Only ASCII names are spelt alike on every file system. Leading digits would make the name read as a date.
-  const slug = (words.match(/[a-z\d]+/g) ?? [])
-    .slice(0, 8)
-    .join("-")
-    .replace(/^(?:\d\d-)(?=\d\d)/, "")
-    .slice(0, 60)
-    .replace(/-$/, "");
+  // Only ASCII names are spelt alike on every file system.
+  const slug = (words.match(/[a-z\d]+/g) ?? []).slice(0, 8).join("-").slice(0, 60).replace(/-$/, "");
   return `decisions/${String(highest + 1).padStart(4, "0")}-${slug || "decision"}.md`;
 }

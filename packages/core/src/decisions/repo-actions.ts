@@ -40,6 +40,7 @@ export function pullRequest(proposal: FileProposal): ActionRequest {
     class: "repo.pull_request",
     payload: proposal,
     target: proposal.path,
+    paths: [proposal.path],
     title: `propose a change to ${proposal.path}`,
     preview: literal(proposal.why),
     reasoning: proposal.why,

@@ -1,7 +1,9 @@
+import type { Change } from "../change.ts";
 import type { Exchange } from "../commands/response.ts";
 import { channelName } from "../commands/situation.ts";
 import { replyDestination, threadAt } from "../message.ts";
 import type { Destination } from "../post.ts";
+import type { Thread } from "../workspace.ts";
 import type { Ruling } from "./ruling.ts";
 
 /**
@@ -10,14 +12,22 @@ import type { Ruling } from "./ruling.ts";
  */
 export function requestRuling(exchange: Exchange, ruling: Ruling): void {
   const { message, situation, change } = exchange;
+  enqueueRuling(change, ruling, situation.task?.thread ?? threadAt(message.place), replyTo(exchange));
+}
+
+export function enqueueRuling(
+  change: Change,
+  ruling: Ruling,
+  thread: Thread | null,
+  replyTo: Destination | null,
+): void {
   const key = crypto.randomUUID();
   const path = "path" in ruling ? ruling.path : null;
   change.record("decision.requested", {
     data: { key, ruling: ruling.type, path },
     text: "draft" in ruling ? { title: ruling.draft.title } : { body: ruling.reason || ruling.path },
   });
-  const thread = situation.task?.thread ?? threadAt(message.place);
-  change.enqueue({ kind: "decide", key, ruling, actor: message.actor, thread, replyTo: replyTo(exchange) });
+  change.enqueue({ kind: "decide", key, ruling, actor: change.origin.actor, thread, replyTo });
 }
 
 /** Null where the announcement in #ops is answer enough. */

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { isAncestor, ObjectId, run } from "./plumbing.ts";
+import { isAncestor, OBJECT_ID, run } from "./plumbing.ts";
 import { Refused } from "./refusal.ts";
 
 const FORMAT = "--format=%H%n%T%n%P%n%an%n%ae%n%aI%n%cn%n%ce%n%cI%n%B";
@@ -15,26 +15,22 @@ const Paging = z.object({
 /** GitHub's view of history: listing, reading and comparing commits, named by their ids. */
 export function commits(dir: string): Hono {
   const app = new Hono();
-  const existing = async (sha: string | undefined): Promise<string> => {
-    const type =
-      ObjectId.safeParse(sha).success && (await run(dir, ["cat-file", "-t", `${sha}`]).catch(String));
-    if (!sha || type !== "commit") throw new Refused(404);
-    return sha;
-  };
   const log = async (...args: string[]): Promise<ReturnType<typeof commitIn>[]> => {
-    const output = await run(dir, ["log", "-z", "--no-show-signature", FORMAT, ...args, "--"]);
+    const output = await run(dir, ["log", "-z", "--no-show-signature", FORMAT, ...args, "--"]).catch(() =>
+      Promise.reject(new Refused(404)),
+    );
     return output.split("\0").filter(Boolean).map(commitIn);
   };
 
   app.get("/commits", async (context) => {
     const { per_page, page } = Paging.parse(context.req.query());
     const size = Math.min(per_page, 100);
-    const from = await existing(context.req.query("sha"));
+    const from = commitId(context.req.query("sha"));
     return context.json(await log(`--max-count=${size}`, `--skip=${(page - 1) * size}`, from));
   });
 
   app.get("/commits/:sha", async (context) => {
-    const sha = await existing(context.req.param("sha"));
+    const sha = commitId(context.req.param("sha"));
     const [commit] = await log("--max-count=1", sha);
     const parent = commit?.parents[0]?.sha ?? "--root";
     const names = await run(dir, [
@@ -53,7 +49,8 @@ export function commits(dir: string): Hono {
 
   app.get("/compare/:range", async (context) => {
     const [first, second] = context.req.param("range").split("...");
-    const [base, head] = [await existing(first), await existing(second)];
+    const [base, head] = [commitId(first), commitId(second)];
+    const newest = await log(`--max-count=${MAX_COMPARED}`, "--reverse", `${base}..${head}`);
     const total = Number(await run(dir, ["rev-list", "--count", `${base}..${head}`]));
     const [ifMore, ifNone] = (await isAncestor(dir, base, head))
       ? ["ahead", "identical"]
@@ -61,11 +58,16 @@ export function commits(dir: string): Hono {
     return context.json({
       status: total > 0 ? ifMore : ifNone,
       total_commits: total,
-      commits: await log(`--max-count=${MAX_COMPARED}`, "--reverse", `${base}..${head}`),
+      commits: newest,
     });
   });
 
   return app;
+}
+
+function commitId(sha = ""): string {
+  if (!OBJECT_ID.test(sha)) throw new Refused(404);
+  return sha;
 }
 
 function commitIn(record: string): { sha: string; parents: { sha: string }[]; commit: object } {

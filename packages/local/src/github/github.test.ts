@@ -51,7 +51,18 @@ async function serve(branch = "main", webhookStatus = 202) {
     (await octokit.request(`GET /repos/acme/company/git/${path}`, parameters)).data;
   const head = async () => (await get("ref/{+ref}", { ref: `heads/${branch}` })).object.sha;
   const bytes = async (sha) => Buffer.from((await get(`blobs/${sha}`)).content, "base64");
-  return { ...repo, github, deliveries, get, head, bytes };
+  const send = async (route, body) =>
+    (await octokit.request(route.replace(" ", " /repos/acme/company/"), body)).data;
+  /** A commit that no branch has yet. */
+  async function draft(parent, path, content, isOnBase = true) {
+    const base = isOnBase ? { base_tree: await repo.run("rev-parse", `${parent}^{tree}`) } : {};
+    const tree = await send("POST git/trees", {
+      ...base,
+      tree: [{ path, content, mode: "100644", type: "blob" }],
+    });
+    return (await send("POST git/commits", { message: "Draft", tree: tree.sha, parents: [parent] })).sha;
+  }
+  return { ...repo, github, deliveries, get, head, bytes, send, draft };
 }
 
 describe("reading", () => {
@@ -123,6 +134,64 @@ describe("reading", () => {
     vi.stubEnv("PATH", dir);
     const answer = await head().finally(vi.unstubAllEnvs);
     expect(answer).toBe(sha);
+  });
+});
+
+describe("writing", () => {
+  const MOVE = "PATCH git/refs/heads/main";
+
+  test("a tree without a base drops the other files, and a branch moves only forward", async () => {
+    const { commit, run, send, draft } = await serve();
+    const first = await commit({ "a.md": "A" });
+    const [alone, both] = [await draft(first, "b.md", "B", false), await draft(first, "b.md", "B")];
+    expect(await run("ls-tree", "--name-only", alone)).toBe("b.md");
+    await send(MOVE, { sha: both });
+    expect([await run("ls-files"), await run("status", "--porcelain")]).toEqual(["a.md\nb.md", ""]);
+    expect(await statusOf(send(MOVE, { sha: alone }))).toBe(422);
+    expect(await statusOf(draft(both, "../out.md", "B"))).toBe(422);
+  });
+
+  test("a staged, deleted, untracked or ignored file in the way is named and left as it is", async () => {
+    const { dir, commit, run, send, draft, head } = await serve();
+    const first = await commit({ "staged.md": "A", "deleted.md": "A", ".gitignore": "ignored.md" });
+    await run("config", "merge.autoStash", "true");
+    for (const name of ["staged", "untracked", "ignored"]) await writeFile(join(dir, `${name}.md`), "Mine");
+    await run("add", "staged.md");
+    await rm(join(dir, "deleted.md"));
+    const before = await run("status", "--porcelain");
+    for (const path of ["staged.md", "deleted.md", "untracked.md", "ignored.md"]) {
+      const moving = send(MOVE, { sha: await draft(first, path, "Theirs") });
+      await expect(moving).rejects.toMatchObject({ status: 423, message: expect.stringContaining(path) });
+    }
+    expect([await head(), await run("status", "--porcelain")]).toEqual([first, before]);
+    expect(await readFile(join(dir, "ignored.md"), "utf8")).toBe("Mine");
+  });
+
+  test("with another branch checked out, the working tree stays where it is", async () => {
+    const { commit, run, send, draft, head } = await serve();
+    const sha = await draft(await commit({ "a.md": "A" }), "b.md", "B");
+    await run("switch", "--create", "draft");
+    await send(MOVE, { sha });
+    expect([await head(), await run("ls-files"), await run("status", "--porcelain")]).toEqual([
+      sha,
+      "a.md",
+      "",
+    ]);
+  });
+
+  test("a pull request opens once, and merges once, at the commit named", async () => {
+    const { commit, run, send, draft } = await serve();
+    const first = await commit({ "a.md": "A" });
+    const sha = await draft(first, "b.md", "B");
+    await send("POST git/refs", { ref: "refs/heads/topic", sha });
+    const open = () => send("POST pulls", { title: "B", head: "topic", base: "main" });
+    const merge = (at) => send("PUT pulls/1/merge", { sha: at, merge_method: "squash", commit_title: "B" });
+    await open();
+    await commit({ "c.md": "C" });
+    expect([await statusOf(open()), await statusOf(merge(first))]).toEqual([422, 409]);
+    await merge(sha);
+    expect(await run("ls-files")).toBe("a.md\nb.md\nc.md");
+    expect(await statusOf(merge(sha))).toBe(405);
   });
 });
 

@@ -32,11 +32,8 @@ export async function moveBranch(dir: string, branch: string, to: string): Promi
       : run(dir, ["update-ref", HEADS + branch, to, from]));
   } catch (error) {
     if ((await branchHeads(dir)).get(branch) !== from) throw notForward;
-    const [cause] = (error as Error).message.split("\n");
-    throw new Refused(
-      LOCKED,
-      `Git is busy in your company folder. Finish what it is doing. It says: ${cause}`,
-    );
+    const cause = (error as Error).message;
+    throw new Refused(LOCKED, `Git cannot update your company folder until you deal with this: ${cause}`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Decision, Memory } from "@agent-os/core";
+import { Decision, Memory, Ruling } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, type Session } from "../database.ts";
@@ -8,18 +8,20 @@ import { decisions } from "../schema/index.ts";
 const DecisionIndex = z.object({
   decisions: z.array(Decision.omit({ body: true })),
   /** Rulings that are not in git yet. */
-  waiting: z.int(),
+  waiting: z.array(Ruling),
 });
 
-export function readDecisionIndex(session: Session): Promise<z.infer<typeof DecisionIndex>> {
+export type DecisionIndex = z.infer<typeof DecisionIndex>;
+
+export function readDecisionIndex(session: Session): Promise<DecisionIndex> {
   const headings = sql`
     select json_build_object('path', path, 'title', title, 'status', status, 'date', date)
     from agent_os.decisions order by path`;
-  const waiting = sql`select count(*)::integer from agent_os.jobs where queue = 'repo' and work->>'kind' = 'decide'`;
+  const waiting = sql`select work->'ruling' from agent_os.jobs where queue = 'repo' and work->>'kind' = 'decide'`;
   return queryRow(
     session,
     DecisionIndex,
-    sql`select ${list(headings)} as decisions, (${waiting}) as waiting`,
+    sql`select ${list(headings)} as decisions, ${list(waiting)} as waiting`,
   );
 }
 

@@ -19,7 +19,7 @@ import {
 import type { Topic, TopicExchange } from "../messages/topic.ts";
 import { recall } from "../search/index.ts";
 import { readConclusion } from "./conclusion.ts";
-import { findDecision, readDecisionIndex } from "./reads.ts";
+import { type DecisionIndex, findDecision, readDecisionIndex } from "./reads.ts";
 
 type CommandOn = Extract<DecisionCommand, { reference: string }>;
 
@@ -37,13 +37,14 @@ function isHeard({ message: { addressed, place }, situation: { task, workspace }
 }
 
 async function answer(exchange: TopicExchange, command: DecisionCommand): Promise<string> {
-  const { decisions, waiting } = await readDecisionIndex(exchange.session);
+  const index = await readDecisionIndex(exchange.session);
+  const { decisions, waiting } = index;
   if ("words" in command && command.words.length > MAX_DECISION_CHARACTERS) {
     return `${LIMIT} Shorten it, or commit the file by hand.`;
   }
   switch (command.type) {
     case "list":
-      return decisionList(decisions, waiting);
+      return decisionList(decisions, waiting.length);
     case "search": {
       const hits = await recall(exchange.session, {
         query: command.query,
@@ -58,11 +59,11 @@ async function answer(exchange: TopicExchange, command: DecisionCommand): Promis
     }
     case "decide":
       if (!command.words) return "Decide what? Say it like `decide: we have no Pro tier`.";
-      return decide(exchange, decisions, draftOf(command.words), false);
+      return decide(exchange, index, draftOf(command.words), false);
     case "lock":
       return command.words
-        ? decide(exchange, decisions, draftOf(command.words), true)
-        : lockConclusion(exchange, decisions);
+        ? decide(exchange, index, draftOf(command.words), true)
+        : lockConclusion(exchange, index);
     default: {
       const [named, ...others] = decisions.filter(({ path }) => isReferredToAs(path, command.reference));
       const reference = literal(command.reference);
@@ -76,10 +77,13 @@ async function answer(exchange: TopicExchange, command: DecisionCommand): Promis
 
 async function decide(
   exchange: TopicExchange,
-  decisions: DecisionHeading[],
+  { decisions, waiting }: DecisionIndex,
   draft: DecisionDraft,
   quotesWords: boolean,
 ): Promise<string> {
+  if (waiting.some((ruling) => "draft" in ruling && ruling.draft.words === draft.words)) {
+    return "That is already waiting to be committed. `status` says why.";
+  }
   const namesake = decisions.findLast(({ title, status }) => title === draft.title && status === "accepted");
   const twin = namesake && (await findDecision(exchange.session, namesake.path));
   if (twin?.body.replace(/^> ?/gm, "").includes(draft.words))
@@ -89,7 +93,7 @@ async function decide(
   return rulingReceipt(ruling, undefined, quotesWords);
 }
 
-async function lockConclusion(exchange: TopicExchange, decisions: DecisionHeading[]): Promise<string> {
+async function lockConclusion(exchange: TopicExchange, index: DecisionIndex): Promise<string> {
   const { session, situation, message } = exchange;
   const advice = "Say `lock this:` and then the words to keep.";
   if (!situation.task) return `This is not a task's thread, so I cannot tell what to lock. ${advice}`;
@@ -97,7 +101,7 @@ async function lockConclusion(exchange: TopicExchange, decisions: DecisionHeadin
   if (!draft) return `This thread has no conclusion yet. ${advice}`;
   if (draft.words.length > MAX_DECISION_CHARACTERS)
     return `This thread's result is too long. ${LIMIT} ${advice}`;
-  return decide(exchange, decisions, draft, true);
+  return decide(exchange, index, draft, true);
 }
 
 async function answerAbout(

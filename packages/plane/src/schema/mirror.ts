@@ -20,6 +20,7 @@ export const agents = schema.table("agents", {
   model: text().notNull(),
   reportsTo: text("reports_to"),
   tools: jsonb().$type<string[]>(),
+  writes: jsonb().$type<string[]>(),
   caps: jsonb().$type<RunCaps>().notNull(),
 });
 
@@ -30,6 +31,7 @@ export const decisions = schema.table("decisions", {
   status: text().$type<DecisionStatus>().notNull(),
   date: text(),
   body: text().notNull(),
+  rules: jsonb(),
 });
 
 export const fetchedBlobs = schema.table("fetched_blobs", {
