@@ -68,7 +68,8 @@ const MEMORIES = `
 
 const DECISIONS = `
   insert into agent_os.decisions (path, title, status, date, body)
-  select 'decisions/' || 1000 + n || '-seeded.md', left(text, 41), 'accepted', at::date, text from ${BATCHED} texts`;
+  select 'decisions/' || 1000 + n + (select count(*) from agent_os.decisions) || '-seeded.md',
+    left(text, 41), 'accepted', at::date, text from ${BATCHED} texts`;
 
 /**
  * Adds `scale` times the full size, as the owner, through the triggers that index real writes. It locks the
