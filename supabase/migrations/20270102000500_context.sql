@@ -46,6 +46,7 @@ begin
         select * from agent_os.memories
         where state = 'active' and owner is not null and owner = agent and kind <> 'correction'
           and (project is null or project = of_project)
+          and (select outside from agent_os.tasks where tasks.id = memories.task) is null
         order by id desc limit most)
     ) kept order by id desc));
 end $$;
@@ -78,15 +79,16 @@ begin
         'task', task, 'agent', substr(actor, 7), 'title', (select title from agent_os.tasks where id = task),
         'detail', left(text->>'body', 300)) as brief
       from results, lateral (select text from agent_os.event_texts where id = text_id and not retracted offset 0) words
+      where (select outside from agent_os.tasks where id = task) is null
     )
     select json_build_object(
       'goals', (select left(text, 2000) from agent_os.files where group_id = 'main' and path = 'knowledge/goals.md'),
       'priorities', array(
         select json_build_object('task', id, 'title', title, 'agent', assignee, 'detail', 'P' || priority)
-        from agent_os.tasks where status in ('queued', 'running') and id <> own_task order by priority, id limit 3),
+        from agent_os.tasks where status in ('queued', 'running') and id <> own_task and outside is null order by priority, id limit 3),
       'blockers', array(
         select json_build_object('task', id, 'title', title, 'agent', assignee, 'detail', status)
-        from agent_os.tasks where status in ('waiting', 'blocked') and id <> own_task order by priority, id limit 3),
+        from agent_os.tasks where status in ('waiting', 'blocked') and id <> own_task and outside is null order by priority, id limit 3),
       'own', array(select brief from briefs where is_own),
       'teammates', array(select brief from briefs where not is_own)));
 end $$;

@@ -25,6 +25,8 @@ export async function makeCompanyFolder(settings = {}) {
   const base = SERVER_URL ? { DATABASE_URL: new URL(`/${database}`, SERVER_URL).href } : {};
   const folder = {
     dir,
+    databaseUrl: base.DATABASE_URL,
+    databaseUrl: base.DATABASE_URL,
     async configure(values) {
       const lines = Object.entries({ ...base, ...values }).map(([name, value]) => `${name}=${value}\n`);
       await writeFile(join(dir, ".dev.vars"), lines.join(""));

@@ -1,15 +1,17 @@
 import { z } from "zod";
+import { Allowance } from "./budgets/amount.ts";
 
 export const RunCaps = z.object({
   turns: z.int().positive(),
   minutes: z.number().positive(),
   dollars: z.number().positive(),
+  tokens: z.int().positive().optional(),
 });
 export type RunCaps = z.infer<typeof RunCaps>;
 
 export const DEFAULT_RUN_CAPS: RunCaps = { turns: 20, minutes: 20, dollars: 2 };
 
-/** The tools that ORG.md can grant. */
+/** The tools that an agent has unless ORG.md says otherwise. */
 export const TOOL_NAMES = [
   "recall",
   "open",
@@ -21,7 +23,10 @@ export const TOOL_NAMES = [
   "hand_off",
   "finish",
 ] as const;
-export type ToolName = (typeof TOOL_NAMES)[number] | "tidy_memory" | "propose_knowledge" | "revise_skill";
+/** Tools that reach outside have to be granted by name. */
+export const GRANTABLE_TOOLS = [...TOOL_NAMES, "send_email"] as const;
+export type ToolName =
+  (typeof GRANTABLE_TOOLS)[number] | "tidy_memory" | "propose_knowledge" | "revise_skill";
 
 export const Agent = z.object({
   id: z.string(),
@@ -33,9 +38,13 @@ export const Agent = z.object({
   model: z.string(),
   /** An agent's id, or null for the orchestrator. */
   reportsTo: z.string().nullable(),
-  /** Null allows every tool. */
+  /** The files and folders of the company repo that its actions may change. Without it, whatever its tools can. */
+  writes: z.array(z.string()).nullish(),
+  /** Null allows the usual tools. */
   tools: z.array(z.string()).nullable(),
   caps: RunCaps,
+  /** For one day. Without it, the default. */
+  budget: Allowance.nullish(),
 });
 export type Agent = z.infer<typeof Agent>;
 

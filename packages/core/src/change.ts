@@ -20,7 +20,7 @@ export interface EventDetails {
 }
 
 export type TaskDraft = Pick<Task, "id" | "title" | "body" | "assignee" | "approved"> &
-  Partial<Pick<Task, "thread" | "lastWordAt" | "project" | "chore">>;
+  Partial<Pick<Task, "thread" | "lastWordAt" | "project" | "chore" | "outside">>;
 export type TaskPatch = Partial<
   Omit<Task, "id" | "version" | "title" | "body" | "createdBy" | "createdAt" | "actions">
 >;
@@ -59,6 +59,7 @@ export class Change {
       createdAt: this.origin.at,
       project: null,
       chore: null,
+      outside: null,
       deferredUntil: null,
       run: null,
       unread: 0,
@@ -153,7 +154,8 @@ export class Change {
   }
 
   post(to: Destination, post: Post): void {
-    this.enqueue({ kind: "post", to, post });
+    const { at, cause } = this.origin;
+    this.enqueue({ kind: "post", to, post, origin: { at: at.getTime(), cause } });
   }
 
   enqueue(work: Work): void {

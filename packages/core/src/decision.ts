@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Rule } from "./trust/rule.ts";
 
 export const DecisionStatus = z.enum(["proposed", "accepted", "rejected", "deprecated", "superseded"]);
 export type DecisionStatus = z.infer<typeof DecisionStatus>;
@@ -12,5 +13,11 @@ export const Decision = z.object({
   date: z.string().nullable(),
   /** Its Markdown, without front matter or title. */
   body: z.string(),
+  /** What the gate enforces while it is accepted. */
+  rules: z
+    .array(Rule)
+    .nullish()
+    .transform((rules) => rules ?? undefined)
+    .optional(),
 });
 export type Decision = z.infer<typeof Decision>;

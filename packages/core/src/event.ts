@@ -19,9 +19,11 @@ export type EventType =
       | "closed"
       | "retried"
       | "held"
+      | "looped"
       | "addressed"
       | "input"
       | "input_read"
+      | "read_outside_text"
       | "reported"
       | "asked"
       | "answered"
@@ -29,13 +31,19 @@ export type EventType =
       | "handed_off"
       | "finished"
       | "failed"
+      | "restored"
+      | "reinstated"
       | "unassigned"}`
-  | `run.${"started" | "paused" | "resumed" | "ended"}`
-  | `action.${Action["state"] | "shown"}`
+  | `run.${"started" | "paused" | "held" | "resumed" | "interrupted" | "ended"}`
+  | `budget.${"warned" | "stopped" | "set"}`
+  | `action.${Action["state"] | "shown" | "denied"}`
+  | "trust.demoted"
+  | `orchestrator.${"away" | "back"}`
   | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`
   | `decision.${"requested" | "renamed" | "added" | "changed" | "removed"}`
   | `job.${"parked" | "retried"}`
+  | `rollback.${"previewed" | "dropped" | "applied" | "undone" | "reverted" | "recommitted" | "failed"}`
   | "repo.committed"
   | "company.synced"
   | "workspace.connected";

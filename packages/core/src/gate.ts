@@ -1,9 +1,9 @@
-import type { ActionRequest } from "./actions/action.ts";
-import type { Permission } from "./actions/lifecycle.ts";
-import type { Agent, ToolName } from "./agent.ts";
+import type { Action, ActionRequest } from "./actions/action.ts";
+import { type Agent, TOOL_NAMES, type ToolName } from "./agent.ts";
 import { LIMITS } from "./limits.ts";
 import { isPaused, type Pause } from "./pause.ts";
 import type { Task } from "./task.ts";
+import { type Case, judge, type Policy, type Verdict } from "./trust/judge.ts";
 
 /** An action that an agent wants to take, with everything the gate needs to judge it. */
 export interface Attempt {
@@ -34,10 +34,11 @@ const CHORE_TOOLS: Partial<Record<ToolName, Task["chore"]>> = {
 /** Every agent may finish, or a run could never end, and may open the decisions that bind it. */
 export function hasTool(agent: Agent, task: Task, tool: ToolName): boolean {
   if (tool in CHORE_TOOLS) return CHORE_TOOLS[tool] === task.chore;
-  return tool === "finish" || tool === "open" || agent.tools === null || agent.tools.includes(tool);
+  const granted: readonly string[] = agent.tools ?? TOOL_NAMES;
+  return tool === "finish" || tool === "open" || granted.includes(tool);
 }
 
-/** The one gate. Returns why the action is refused, in words for the agent, or null to allow it. */
+/** The one gate, which every tool call passes. Returns why the action is refused, in words for the agent, or null to allow it. */
 export function gate({ tool, agent, task, run, earlierUses, pauses }: Attempt): string | null {
   if (task.run !== run) return "This run has ended, so it can no longer act on the task.";
   if (isPaused(pauses, agent.id)) {
@@ -61,10 +62,41 @@ export function gate({ tool, agent, task, run, earlierUses, pauses }: Attempt): 
   return null;
 }
 
-/** These change what binds every agent, so only the orchestrator can grant them. */
-const ALWAYS_ASKED = ["repo.decide", "repo.merge"];
+/** What an attempt is judged by, once it is known exactly what it would do. */
+export interface Hearing {
+  agent: Agent;
+  task: Task;
+  request: Case["request"] & Pick<ActionRequest, "paths">;
+  policy: Policy & { isRepeat?: boolean };
+  at: Date;
+}
 
-export function permissionFor(request: ActionRequest): Permission {
-  const isHarmless = !request.outward && request.undoable && !ALWAYS_ASKED.includes(request.class);
-  return { level: isHarmless ? "auto" : "ask", reason: "" };
+/** The gate's second half: the write boundary, then decisions and trust. */
+export function gateRequest({ agent, task, request, policy, at }: Hearing): Verdict {
+  const isInside = (path: string): boolean =>
+    agent.writes?.some((boundary) => `${path}/`.startsWith(boundary.replace(/\/?\**$/, "/"))) ?? true;
+  const beyond = request.paths?.find((path) => !isInside(path));
+  if (beyond) return { level: "deny", reason: `ORG.md does not let ${agent.name} write to ${beyond}.` };
+  return judge(policy, { agent: agent.id, request, at, outside: task.outside, isRepeat: policy.isRepeat });
+}
+
+const STILL_WANTED: Task["status"][] = ["queued", "running", "waiting", "review"];
+
+/** The whole gate once more, as a granted action is about to execute. */
+export function gateAgain({
+  action,
+  agent,
+  pauses,
+  ...hearing
+}: Omit<Hearing, "agent" | "request"> & { action: Action; agent: Agent | null; pauses: readonly Pause[] }):
+  | Verdict
+  | "paused" {
+  const { task } = hearing;
+  const { request } = action;
+  if (isPaused(pauses, action.agent)) return "paused";
+  if (!STILL_WANTED.includes(task.status)) return { level: "deny", reason: `The task is ${task.status}.` };
+  if (!agent || (request.tool && !hasTool(agent, task, request.tool as ToolName))) {
+    return { level: "deny", reason: "ORG.md no longer gives the agent that tool." };
+  }
+  return gateRequest({ ...hearing, agent, request });
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Ruling } from "./decisions/ruling.ts";
 import { Message } from "./message.ts";
-import { Destination, Post } from "./post.ts";
+import { Destination, Post, PostOrigin } from "./post.ts";
+import { Deed } from "./rollback/plan.ts";
 import { Thread } from "./workspace.ts";
 
 export const Work = z.discriminatedUnion("kind", [
@@ -11,7 +12,10 @@ export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("action-card"), task: z.int(), action: z.uuid() }),
   z.object({ kind: z.literal("thread"), task: z.int() }),
   z.object({ kind: z.literal("card"), task: z.int() }),
-  z.object({ kind: z.literal("post"), to: Destination, post: Post }),
+  z.object({ kind: z.literal("post"), to: Destination, post: Post, origin: PostOrigin.optional() }),
+  z.object({ kind: z.literal("mark"), task: z.int(), moments: z.array(z.number()), isVoid: z.boolean() }),
+  z.object({ kind: z.literal("undo"), rollback: z.uuid(), deed: Deed, again: z.boolean() }),
+  z.object({ kind: z.literal("explain"), thread: Thread }),
   z.object({ kind: z.literal("index") }),
   z.object({
     kind: z.literal("decide"),
@@ -74,6 +78,16 @@ export function routingOf(work: Work): Routing {
         key: `card:${work.task}`,
         delayMs: CARD_DELAY_MS,
       };
+    case "mark":
+      // A queue of its own, so that a thousand marks hold up no answer and no card.
+      return { queue: "marks", strand: `mark:${work.task}` };
+    case "undo":
+      // A later commit has to be reverted before an earlier one to the same file.
+      return work.deed.class.startsWith("repo.")
+        ? { queue: "repo", strand: "reverts" }
+        : { queue: "actions" };
+    case "explain":
+      return { queue: "posts", strand: strandOf(work.thread) };
     case "index":
       return { queue: "index", strand: work.kind, key: work.kind };
     case "sync":

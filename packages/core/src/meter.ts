@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { OpenCall, worstCase } from "./budgets/funding.ts";
+import { costInMicrodollars, type Usage } from "./models.ts";
 
 /** What a run has used so far. */
 export const Meter = z.object({
@@ -13,6 +15,8 @@ export const Meter = z.object({
   toolUses: z.record(z.string(), z.int()),
   /** The model that the latest reply said it came from. */
   servedBy: z.string().nullable(),
+  /** Reserved with the checkpoint, and not counted above until it is charged. */
+  call: OpenCall.optional(),
 });
 export type Meter = z.infer<typeof Meter>;
 
@@ -27,3 +31,17 @@ export const EMPTY_METER: Meter = {
   toolUses: {},
   servedBy: null,
 };
+
+/** Closes the open call, if there is one. Without its usage it is charged its reservation. */
+export function charged({ call, ...meter }: Meter, known: Usage | null): Meter {
+  if (!call) return meter;
+  const usage = known ?? worstCase(call);
+  return {
+    ...meter,
+    inputTokens: meter.inputTokens + usage.inputTokens,
+    outputTokens: meter.outputTokens + usage.outputTokens,
+    cacheReadTokens: meter.cacheReadTokens + usage.cacheReadTokens,
+    cacheWriteTokens: meter.cacheWriteTokens + usage.cacheWriteTokens,
+    microdollars: meter.microdollars + costInMicrodollars(call.model, usage),
+  };
+}

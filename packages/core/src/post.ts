@@ -32,6 +32,10 @@ export const Destination = z.union([
 ]);
 export type Destination = z.infer<typeof Destination>;
 
+/** The commit that made a post. It travels in the message, so that `why` and a rollback can tell whose it is. */
+export const PostOrigin = z.object({ at: z.number(), cause: z.string() });
+export type PostOrigin = z.infer<typeof PostOrigin>;
+
 export function notice(markdown: string): Post {
   return { from: null, markdown };
 }

@@ -20,6 +20,10 @@ export type TaskStatus = z.infer<typeof TaskStatus>;
 export const Priority = z.int().min(1).max(4);
 export const DEFAULT_PRIORITY = 3;
 
+/** Text that nobody in the company wrote. `sender` is whom a reply would go to. */
+export const Outside = z.object({ source: z.string(), sender: z.string().nullable() });
+export type Outside = z.infer<typeof Outside>;
+
 export const Task = z.object({
   id: z.int(),
   /** Counts commits, so that a writer can tell that it read a stale row. */
@@ -34,6 +38,8 @@ export const Task = z.object({
   project: z.string().nullable(),
   /** Set on upkeep that the plane asks for, whose runs get tools that no other run has. */
   chore: z.enum(["tidy-memory", "review-skills"]).nullable(),
+  /** Set for good once the task, or work that it came from, has read outside text. */
+  outside: Outside.nullable(),
   priority: Priority,
   createdBy: z.string(),
   createdAt: z.coerce.date(),

@@ -65,3 +65,9 @@ export function gist(markdown: string, characters: number): string {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Text shown exactly as it is, whatever fences it holds. */
+export function codeBlock(text: string): string {
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}\n${text}\n${fence}`;
+}

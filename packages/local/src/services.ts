@@ -79,6 +79,9 @@ export async function startServices(wiring: Wiring, options: StandInOptions): Pr
     runner: {
       ANTHROPIC_API_KEY: settings.ANTHROPIC_API_KEY ?? standInToken,
       ANTHROPIC_BASE_URL: model?.url ?? settings.ANTHROPIC_BASE_URL,
+      RESEND_API_KEY: settings.RESEND_API_KEY,
+      RESEND_API_URL: settings.RESEND_API_URL,
+      EMAIL_FROM: settings.EMAIL_FROM,
       EMBEDDINGS_URL: settings.EMBEDDINGS_URL,
       EMBEDDINGS_MODEL: settings.EMBEDDINGS_MODEL,
       EMBEDDINGS_API_KEY: settings.EMBEDDINGS_API_KEY,

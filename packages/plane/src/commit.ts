@@ -10,10 +10,11 @@ import {
 import { and, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { rethrowCause, type Session } from "./database.ts";
 import { NOW } from "./fragments.ts";
-import { actions, events, eventTexts, jobs, pauses, tasks } from "./schema/index.ts";
+import { recordsOf } from "./records.ts";
+import { actions, events, eventTexts, pauses, tasks } from "./schema/index.ts";
 
 /** Why a commit was rolled back. */
-export type Refusal = "duplicate" | "stale task" | "lease lost";
+export type Refusal = "duplicate" | "stale task" | "lease lost" | "no room";
 
 export class Refused extends Error {
   readonly refusal: Refusal;
@@ -33,6 +34,8 @@ export interface Write {
   statement: SQLWrapper;
   /** Roll everything back, for this reason, unless the statement returns a row. */
   orRefuse?: Refusal;
+  /** With `orRefuse`: how many rows it must return, if more than one. */
+  rows?: number;
   /** Queues to which it gives work. */
   wakes?: string[];
 }
@@ -54,18 +57,18 @@ export async function commit(
   const newJobs = change.jobs;
   const writes = [
     ...alongside,
-    ...change.taskWrites.map((write) => writeTask(session, write)),
-    ...change.actionWrites.map((action) => writeAction(session, action)),
+    ...writeTasks(session, change.taskWrites),
+    ...writeActions(change.actionWrites),
     ...change.pauses.map((pause) => writePause(session, pause)),
     ...writeEvents(session, change.events),
-    ...writeJobs(session, newJobs),
+    ...writeJobs(newJobs),
   ];
   if (writes.length === 0) return [];
 
   const steps = writes.map(({ statement }, index) => sql`${sql.raw(`w${index}`)} as (${statement.getSQL()})`);
   // Postgres runs the checked writes first and in this order, so every writer takes its locks alike.
-  const checks = writes.flatMap(({ orRefuse }, index) =>
-    orRefuse ? [sql.raw(`agent_os.require(exists (select from w${index}), '${orRefuse}')`)] : [],
+  const checks = writes.flatMap(({ orRefuse, rows = 1 }, index) =>
+    orRefuse ? [sql.raw(`agent_os.require((select count(*) from w${index}) >= ${rows}, '${orRefuse}')`)] : [],
   );
   const columns = sql.join([...checks, sql`${resumedQueues(change.pauses)} as resumed`], sql`, `);
   const { rows } = await session
@@ -82,6 +85,21 @@ function rethrowRefusal(error: Error & { code?: string; constraint?: string }): 
   throw error;
 }
 
+/** Up to this many, a step for each task is quicker than a join. */
+const FEW_TASKS = 4;
+
+function writeTasks(session: Session, all: TaskWrite[]): Write[] {
+  if (all.length <= FEW_TASKS) return all.map((write) => writeTask(session, write));
+  const created = all.filter(({ read }) => !read).map((write) => writeTask(session, write));
+  const rows = all.flatMap(({ read, task: { title: _, body: __, ...task } }) => (read ? [task] : []));
+  if (rows.length === 0) return created;
+  const { names, select } = recordsOf(tasks, rows);
+  const statement = sql`
+    update agent_os.tasks set (${names()}) = (${names("next.")}) from (${select}) next
+    where tasks.id = next.id and tasks.version = next.version - 1 returning tasks.id`;
+  return [...created, { statement, orRefuse: "stale task", rows: rows.length }];
+}
+
 function writeTask(session: Session, { read, task: { actions: _, ...task } }: TaskWrite): Write {
   if (!read) return { statement: session.insert(tasks).values(task) };
   const changed = Object.entries(task).filter(([field, value]) => value !== read[field as keyof typeof read]);
@@ -93,10 +111,13 @@ function writeTask(session: Session, { read, task: { actions: _, ...task } }: Ta
   return { statement, orRefuse: "stale task" };
 }
 
-function writeAction(session: Session, action: Action): Write {
-  return {
-    statement: session.insert(actions).values(action).onConflictDoUpdate({ target: actions.id, set: action }),
-  };
+function writeActions(rows: Action[]): Write[] {
+  if (rows.length === 0) return [];
+  const { names, select } = recordsOf(actions, rows);
+  const statement = sql`
+    insert into agent_os.actions (${names()}) ${select}
+    on conflict (id) do update set (${names()}) = (${names("excluded.")})`;
+  return [{ statement }];
 }
 
 function writePause(session: Session, pause: Pause): Write {
@@ -121,21 +142,20 @@ function writeEvents(session: Session, newEvents: NewEvent[]): Write[] {
     texts.push({ id: textId, text });
     return { ...event, textId };
   });
-  const writes: Write[] = [{ statement: session.insert(events).values(rows) }];
+  const { names, select } = recordsOf(events, rows);
+  const writes: Write[] = [{ statement: sql`insert into agent_os.events (${names()}) ${select}` }];
   return texts.length > 0 ? [...writes, { statement: session.insert(eventTexts).values(texts) }] : writes;
 }
 
-function writeJobs(session: Session, newJobs: NewJob[]): Write[] {
+function writeJobs(newJobs: NewJob[]): Write[] {
   if (newJobs.length === 0) return [];
-  const rows = newJobs.map(({ delayMs = 0, ...job }) => ({
-    ...job,
-    dueAt: sql`${NOW} + ${delayMs} * interval '1 millisecond'`,
-  }));
   // Updating the waiting twin locks it, so no lane can claim it and read what this commit is replacing.
-  const statement = session
-    .insert(jobs)
-    .values(rows)
-    .onConflictDoUpdate({ target: jobs.key, set: { priority: sql`excluded.priority` } });
+  const statement = sql`
+    insert into agent_os.jobs (queue, strand, key, priority, work, due_at)
+    select queue, strand, key, priority, work, ${NOW} + coalesce("delayMs", 0) * interval '1 millisecond'
+    from json_to_recordset(${JSON.stringify(newJobs)})
+      as added (queue text, strand text, key text, priority integer, work jsonb, "delayMs" float8)
+    on conflict (key) do update set priority = excluded.priority`;
   return [{ statement }];
 }
 

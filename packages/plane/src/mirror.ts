@@ -46,7 +46,7 @@ export interface Delta<Row> {
 
 export interface MirrorUpdate {
   head: string;
-  org: Pick<Company, "name" | "timeZone" | "quietHours" | "agents">;
+  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "agents">;
   files: Delta<MirroredFile>;
   decisions: Delta<Decision>;
 }
@@ -58,7 +58,7 @@ export function writeMirror(
   update: MirrorUpdate,
   announce: (change: Change) => void,
 ): Promise<void> {
-  const { name, quietHours, timeZone } = update.org;
+  const { name, quietHours, timeZone, budgets } = update.org;
   const roster = update.org.agents.map((agent, position) => ({ ...agent, position }));
   const ids = roster.map(({ id }) => id);
   return changeTask(
@@ -68,7 +68,7 @@ export function writeMirror(
     (change, _, session) => {
       announce(change);
       const statements = [
-        session.update(company).set({ head: update.head, name, quietHours, timeZone }),
+        session.update(company).set({ head: update.head, name, budgets, quietHours, timeZone }),
         session.delete(fetchedBlobs),
         upsert(agents, "id", roster),
         sql`delete from ${agents} where id not in ${setOf(ids)}`,

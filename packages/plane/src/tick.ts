@@ -1,12 +1,14 @@
 import { actionDue, Change, resurface } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { tendBudgets } from "./budgets/holds.ts";
 import { commit } from "./commit.ts";
 import { type Database, queryRow } from "./database.ts";
 import { START_OF_LOG, settledAfter } from "./events.ts";
 import { list, NOW } from "./fragments.ts";
 import { ABANDONED_RUNS, AbandonedRun, endAbandonedRun } from "./runs/abandoned.ts";
 import { changeTask } from "./transact.ts";
+import { readPresence } from "./trust/policy.ts";
 
 /**
  * The tick has been silent for long enough that Slack may have given up on a delivery.
@@ -54,12 +56,13 @@ export async function tick(database: Database): Promise<void> {
   if (due.needsFirehose) change.enqueue({ kind: "firehose" });
   database.onWork([...new Set([...due.queues, ...(await commit(database.session, change))])]);
 
+  await tendBudgets(database);
   for (const run of due.abandoned) await endAbandonedRun(database, run);
   for (const id of due.deferred) {
-    await changeTask(database, id, origin, (change, task) => {
+    await changeTask(database, id, origin, async (change, task, session) => {
       if (!task) return undefined;
       resurface(change, task);
-      for (const action of task.actions) actionDue(change, task, action);
+      for (const action of task.actions) actionDue(change, task, action, await readPresence(session));
       return undefined;
     });
   }

@@ -67,6 +67,8 @@ async function withTasksLocked<Result>(
   }
 }
 
+type Awaitable<Value> = Value | Promise<Value>;
+
 export type Cause = Omit<Origin, "at">;
 
 const TaskAndTime = z.object({ now: z.coerce.date(), task: Task.nullable() });
@@ -76,7 +78,7 @@ export function changeTask(
   database: Database,
   id: number | null,
   origin: Cause,
-  decide: (change: Change, task: Task | null, session: Session) => Write[] | undefined,
+  decide: (change: Change, task: Task | null, session: Session) => Awaitable<Write[] | undefined>,
 ): Promise<void> {
   return transact(database, async (session) => {
     const { now, task } = await queryRow(
@@ -85,6 +87,6 @@ export function changeTask(
       sql`select ${NOW} as now, ${taskById(id)} as task`,
     );
     const change = new Change({ ...origin, at: now });
-    return { result: undefined, change, alongside: decide(change, task, session) };
+    return { result: undefined, change, alongside: await decide(change, task, session) };
   });
 }

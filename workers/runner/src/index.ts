@@ -1,8 +1,11 @@
 import { anthropicModel, type Model, readMessage, workOnTask } from "@agent-os/agent";
 import type { Work } from "@agent-os/core";
+import { executeAction, undoDeed } from "@agent-os/plane";
 import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
+import { executorsFor } from "./executors.ts";
 import { workOnIndex } from "./index-job.ts";
+import { queryEmbedder } from "./search.ts";
 
 export { Embeddings } from "./search.ts";
 
@@ -13,10 +16,13 @@ export class RunnerLane extends Lane<PlaneBindings> {
 
   protected override work(work: Work, job: Job): Promise<void> {
     if (work.kind === "index") return workOnIndex(job, this.env);
+    if (work.kind === "undo") return undoDeed(job, work, { executors: executorsFor(this.env) });
+    if (work.kind === "act") return executeAction(job, work, executorsFor(this.env));
     const { database, lease, shouldYield } = job;
     const settings = readSettings(Settings, this.env, "runner");
     this.#model ??= anthropicModel(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL);
-    if (work.kind === "run") return workOnTask({ database, lease, work }, this.#model, shouldYield);
+    if (work.kind === "run")
+      return workOnTask({ database, lease, work }, this.#model, shouldYield, queryEmbedder(this.env));
     if (work.kind === "read") return readMessage(database, lease, work.message, this.#model);
     throw new Error(`The runner does not work ${work.kind} jobs. Deploy all four Workers from one release.`);
   }

@@ -9,6 +9,7 @@ import { recall } from "./recall.ts";
 import { remember } from "./remember.ts";
 import { report } from "./report.ts";
 import { reviseSkill } from "./revise-skill.ts";
+import { sendEmail } from "./send-email.ts";
 import { tidyMemory } from "./tidy-memory.ts";
 import type { Tool } from "./tool.ts";
 
@@ -22,6 +23,7 @@ export const TOOLS: readonly Tool[] = [
   proposeDecision,
   proposeKnowledge,
   reviseSkill,
+  sendEmail,
   askHuman,
   handOff,
   finish,

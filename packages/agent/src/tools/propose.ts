@@ -24,6 +24,7 @@ export const propose: Tool = defineTool({
       body: comparison + body,
       assignee: suggested,
       project: task.project,
+      outside: task.outside && { ...task.outside, sender: null },
       approved: false,
     });
     return `Proposed as ${taskLabel(id)}.`;

@@ -1,4 +1,5 @@
 import {
+  type Agent,
   type Change,
   type Colleague,
   LIMITS,
@@ -15,7 +16,7 @@ import { z } from "zod";
 export interface ToolContext {
   change: Change;
   task: Task;
-  agent: Colleague;
+  agent: Agent;
   agents: Colleague[];
   desk: Desk;
   /** A file of the company repo, as mirrored. */

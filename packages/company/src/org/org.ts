@@ -1,11 +1,12 @@
 import type { Agent } from "@agent-os/core";
-import { DEFAULT_QUIET_HOURS, type Hours } from "@agent-os/core";
+import { type CompanyBudgets, DEFAULT_QUIET_HOURS, type Hours } from "@agent-os/core";
 import type { Field } from "../markdown/field.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { fieldsOf, outline, type Section } from "../markdown/outline.ts";
 import { plain } from "../markdown/plain.ts";
 import { type Findings, quoted } from "../problem.ts";
 import { readQuietHours } from "./boundaries.ts";
+import { readCompanyBudgets } from "./budgets.ts";
 import { linkReports } from "./reporting.ts";
 import { readRole, settingIn } from "./role.ts";
 import { hireAgents } from "./roster.ts";
@@ -16,6 +17,7 @@ export interface Org {
   /** An IANA name. */
   timeZone: string;
   quietHours: Hours | null;
+  budgets: CompanyBudgets;
   agents: Agent[];
 }
 
@@ -23,6 +25,7 @@ export const EMPTY_ORG: Org = {
   name: "My company",
   timeZone: "UTC",
   quietHours: DEFAULT_QUIET_HOURS,
+  budgets: {},
   agents: [],
 };
 
@@ -46,6 +49,10 @@ export function readOrg(text: string, findings: Findings): Org {
     timeZone: timeZone ? readTimeZone(timeZone, findings) : EMPTY_ORG.timeZone,
     quietHours: readQuietHours(
       identity.flatMap(fieldsOf).find(({ key }) => key === "quiethours"),
+      findings,
+    ),
+    budgets: readCompanyBudgets(
+      [...identity, ...within(sections, /^budgets?$/i)].flatMap(fieldsOf),
       findings,
     ),
     agents: linkReports(hireAgents(positions, findings), humans, findings),

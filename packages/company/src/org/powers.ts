@@ -1,4 +1,4 @@
-import { DEFAULT_RUN_CAPS, GRANTABLE_TOOLS, type RunCaps } from "@agent-os/core";
+import { DEFAULT_RUN_CAPS, GRANTABLE_TOOLS, parseAllowance, type RunCaps } from "@agent-os/core";
 import { z } from "zod";
 import { type Field, keyOf } from "../markdown/field.ts";
 import { type Findings, quoted } from "../problem.ts";
@@ -51,7 +51,22 @@ export function readCaps(role: Role, findings: Findings): RunCaps {
     turns: readQuantity(role, "maxturns", findings) ?? DEFAULT_RUN_CAPS.turns,
     minutes: readQuantity(role, "maxminutes", findings) ?? DEFAULT_RUN_CAPS.minutes,
     dollars: readQuantity(role, "maxspend", findings) ?? DEFAULT_RUN_CAPS.dollars,
+    ...readMaxTokens(role.fields.get("maxtokens"), findings),
   };
+}
+
+function readMaxTokens(field: Field | undefined, findings: Findings): Pick<RunCaps, "tokens"> {
+  if (!field) return {};
+  const setting = settingIn(field);
+  const tokens = parseAllowance(
+    `${setting.replace(/(?: tokens?)?(?: ?(?:per |a |\/ ?)run)?$/i, "")} tokens`,
+  )?.tokens;
+  if (tokens) return { tokens };
+  findings.error(
+    field.line,
+    `${field.label} is ${quoted(setting)}. Write the tokens for one run, such as 500k.`,
+  );
+  return {};
 }
 
 /** Null allows every tool. A name that is not a tool grants nothing, so a slip never widens the list. */

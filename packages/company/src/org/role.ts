@@ -5,13 +5,13 @@ import { type Findings, quoted } from "../problem.ts";
 
 const USED_KEYS = [
   ...["id", "name", "count", "level", "reportsto", "model", "avatar", "avatarurl", "tools"],
-  ...["maxturns", "maxminutes", "maxspend"],
+  ...["maxturns", "maxminutes", "maxspend", "maxtokens", "dailybudget", "extratools", "denytools", "writes"],
 ];
 /** Fields of the format that mark a heading as a role but change nothing here. */
 const UNUSED_KEYS = ["domain", "department", "role", "type", "avatarcolor", "trigger", "wakeon", "spawns"];
 const KEYS = new Set([...USED_KEYS, ...UNUSED_KEYS]);
 /** A slip in one of these would silently leave an agent with more power than was meant. */
-const MISSPELT_LIMIT = /^(?:max|tool$|allowedtools$|report(?:ing)?to$)/;
+const MISSPELT_LIMIT = /^(?:max|budget$|taskbudget$|tool$|allowedtools$|report(?:ing)?to$)/;
 const DASH = / ?— ?| (?:–|--?) /;
 const LEVEL_NOTE = /\((?:level |l)(\d+)\)/i;
 
@@ -70,7 +70,7 @@ function fieldsByKey({ lines }: Section, findings: Findings): Map<string, Field>
     } else if (KEYS.has(key)) {
       fields.set(key, field);
     } else if (!isProse && MISSPELT_LIMIT.test(key)) {
-      const known = "Tools, Reports to, Max turns, Max minutes or Max spend";
+      const known = "Tools, Reports to, Max turns, Max minutes, Max spend, Max tokens or Daily budget";
       findings.warn(line, `${quoted(label)} is not a field, so it has no effect. Use ${known}.`);
     }
   }

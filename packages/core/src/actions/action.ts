@@ -16,6 +16,12 @@ export const ActionRequest = z.object({
   /** It reaches someone or something beyond the company. */
   outward: z.boolean(),
   undoable: z.boolean(),
+  /** The tool that asked for it. */
+  tool: z.string().optional(),
+  /** Why its text needs a look, whatever the rules allow. */
+  hold: z.string().optional(),
+  /** The files of the company repo that it changes. */
+  paths: z.array(z.string()).optional(),
   recipients: z.array(z.string()).optional(),
   /** In dollars. */
   amount: z.number().optional(),
@@ -53,6 +59,8 @@ export const Action = z.object({
   requestedAt: z.coerce.date(),
   /** The timestamp of its card, once that is known to be delivered. */
   card: z.string().nullable(),
+  shownAt: z.coerce.date().nullable(),
+  begunAt: z.coerce.date().nullable(),
   /** When it expires, comes back from a deferral, or leaves its undo window. */
   dueAt: z.coerce.date().nullable(),
   grantedBy: z.string().nullable(),

@@ -2,7 +2,7 @@ import type { Intent, TaskCommand } from "../commands/command.ts";
 import { isOutdated, spokenAt } from "../commands/move-task.ts";
 import type { Exchange, Response } from "../commands/response.ts";
 import type { Task } from "../task.ts";
-import { formatTime, literal } from "../text.ts";
+import { codeBlock, formatTime, literal } from "../text.ts";
 import { type Action, awaitsHuman } from "./action.ts";
 import { settleAction } from "./lifecycle.ts";
 
@@ -77,7 +77,7 @@ function sendOwnText(exchange: Exchange, task: Task, action: Action, text: strin
   if (!request.textField)
     return { reply: "This request has no text to replace. Say yes, no, or what to change." };
   const payload = { ...request.payload, [request.textField]: text };
-  const preview = `With your text:\n\n${text}`;
+  const preview = `With your text:\n${codeBlock(text)}`;
   return grant(exchange, task, action, { request: { ...request, payload, preview }, edited: true });
 }
 

@@ -3,6 +3,7 @@ import { LIMITS } from "../limits.ts";
 import { notice } from "../post.ts";
 import type { Task } from "../task.ts";
 import { literal } from "../text.ts";
+import { type Presence, undoWindowEnd } from "../trust/presence.ts";
 import { type Action, type ActionRequest, type Executed, isPending } from "./action.ts";
 
 /** The gate's answer, when it is not a refusal. */
@@ -43,6 +44,8 @@ export function requestAction(
     reason,
     requestedAt: at,
     card: null,
+    shownAt: null,
+    begunAt: null,
     dueAt: level === "ask" ? new Date(at.getTime() + EXPIRY_MS) : null,
     grantedBy: level === "auto" ? "plane" : null,
     edited: false,
@@ -54,6 +57,25 @@ export function requestAction(
     auto: "It is queued",
   };
   return `Not done yet. ${when[level]}. Its outcome will reach you as input, so you may finish now.`;
+}
+
+/** The rules have tightened since the plane granted it, so it goes to the orchestrator after all. */
+export function reopenAction(change: Change, task: Task, action: Action, permission: Permission): void {
+  change.updateAction(task, action, { state: "replaced", begunAt: null });
+  requestAction(change, task, action.agent, action.request, permission);
+}
+
+/** The card is known to be delivered, which is what starts an undo window. */
+export function actionShown(
+  change: Change,
+  task: Task,
+  action: Action,
+  card: string,
+  presence: Presence,
+): void {
+  const shownAt = change.origin.at;
+  const window = action.state === "noticed" ? { dueAt: undoWindowEnd(shownAt, presence) } : {};
+  change.updateAction(task, action, { card, shownAt, ...window });
 }
 
 /** Ends an action. Every outcome reaches its agent, with the orchestrator's words if there were any. */
@@ -68,8 +90,9 @@ export function settleAction(
   const now = change.current(task);
   // Outcomes that no person had a hand in count as hops, so that an agent cannot keep itself awake with them.
   const hops = action.level === "ask" ? now.hops : now.hops + 1;
-  const wakes =
-    now.approved && now.assignee !== null && now.status === "waiting" && hops <= LIMITS.handoffsWithoutHuman;
+  // Past the limit, the last outcome still wakes the task, so that `stopLoop` holds it and says why.
+  const mayWake = hops <= LIMITS.handoffsWithoutHuman || now.actions.length === 0;
+  const wakes = now.approved && now.assignee !== null && now.status === "waiting" && mayWake;
   const status = wakes ? "queued" : now.status;
   const body = `Your request to ${action.request.title}: ${outcome}`;
   change.update(
@@ -97,11 +120,17 @@ export function failAction(change: Change, task: Task, action: Action, reason: s
 }
 
 /** An action's time has come. Silence never approves what had to be asked. */
-export function actionDue(change: Change, task: Task, action: Action): void {
+export function actionDue(change: Change, task: Task, action: Action, presence: Presence): void {
   const { at } = change.origin;
   if (!action.dueAt || action.dueAt > at) return;
-  if (action.state === "noticed") {
-    change.updateAction(task, action, { state: "granted", grantedBy: "plane", dueAt: null });
+  if (action.state === "noticed" && action.shownAt) {
+    // The orchestrator may have gone away since the end was worked out.
+    const dueAt = undoWindowEnd(action.shownAt, presence);
+    change.updateAction(
+      task,
+      action,
+      dueAt > at ? { dueAt } : { state: "granted", grantedBy: "plane", dueAt: null },
+    );
   } else if (action.state === "deferred") {
     change.updateAction(task, action, { state: "asked", dueAt: new Date(at.getTime() + EXPIRY_MS) });
     change.post(

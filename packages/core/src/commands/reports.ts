@@ -1,4 +1,5 @@
 import { type Colleague, nameOf } from "../agent.ts";
+import { stoppedLine } from "../budgets/notices.ts";
 import { statusLine } from "../card.ts";
 import { EVERYONE, isPaused } from "../pause.ts";
 import { type Task, taskLabel } from "../task.ts";
@@ -23,7 +24,9 @@ export function help({ agents }: Situation): string {
     "- Mention or DM me and I pick the agent",
     `- \`status\`, \`who\`, \`who ${name}\``,
     `- \`pause ${name}\`, \`pause all\`, \`resume\``,
+    "- `spend`, `raise budget to $50`",
     "- `cancel T-12` reaches any task",
+    "- `why`, `rollback last 6h`",
   ].join("\n");
 }
 
@@ -33,6 +36,7 @@ export function status(situation: Situation, overview: Overview): string {
       `⚠️ ${count(jobs, "job")} ${parked ? "parked" : "held"}: ${literal(error)}` +
       (parked ? " Say `retry` outside a thread when that is fixed." : ""),
   );
+  warnings.push(...overview.stoppedBudgets.map((stopped) => stoppedLine(stopped, situation.agents)));
   if (overview.catchingUp)
     warnings.push("⏳ Fetching messages missed in an outage. Work resumes after that.");
   return [pausedLine(situation), ...warnings, openWork(situation, overview)].filter(Boolean).join("\n\n");

@@ -171,7 +171,7 @@ async function who({ situation, lookups }: Exchange, id: string | null): Promise
 }
 
 /** Outside a task's thread: said to the app, or at the top of one of the company's own channels. */
-function isForUs({ message: { addressed, place }, situation: { workspace } }: Exchange): boolean {
+export function isForUs({ message: { addressed, place }, situation: { workspace } }: Exchange): boolean {
   if (addressed || !place || !workspace) return true;
   return place.threadTs === null && Channel.safeParse(channelName(workspace, place.channel)).success;
 }

@@ -5,8 +5,9 @@ import { type Message, replyDestination, threadAt } from "../message.ts";
 import { type Button, notice } from "../post.ts";
 import { type Task, taskLabel } from "../task.ts";
 import { literal, oneLine, shorten } from "../text.ts";
+import { Channel } from "../workspace.ts";
 import { whatNext } from "./move-task.ts";
-import type { Lookups, Preview, Situation } from "./situation.ts";
+import { channelName, type Lookups, type Preview, type Situation } from "./situation.ts";
 
 /** One message being answered. */
 export interface Exchange {
@@ -26,6 +27,15 @@ export interface Response {
   preview?: Preview;
   buttons?: Button[];
   retriesParkedJobs?: boolean;
+}
+
+/** Said to the app, in a task's thread, or in one of the company's own channels. */
+export function isWithinEarshot({
+  message: { addressed, place },
+  situation: { task, workspace },
+}: Exchange): boolean {
+  if (addressed || task || !place || !workspace) return true;
+  return Channel.safeParse(channelName(workspace, place.channel)).success;
 }
 
 const TITLE_CHARACTERS = LIMITS.titleCharacters / 2;

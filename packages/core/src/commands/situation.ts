@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Colleague } from "../agent.ts";
+import { StoppedBudget } from "../budgets/notices.ts";
 import type { Place } from "../message.ts";
 import { Pause } from "../pause.ts";
 import { Task } from "../task.ts";
@@ -31,6 +32,7 @@ export const Overview = z.object({
   /** Jobs that are parked or held, by their last error. */
   troubles: z.array(z.object({ error: z.string(), jobs: z.int(), parked: z.boolean() })),
   catchingUp: z.boolean(),
+  stoppedBudgets: z.array(StoppedBudget),
 });
 export type Overview = z.infer<typeof Overview>;
 

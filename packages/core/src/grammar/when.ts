@@ -92,7 +92,7 @@ function momentOf(phrase: string, now: Temporal.ZonedDateTime): Temporal.ZonedDa
   return meansTomorrow ? at(day.add({ days: 1 })) : moment;
 }
 
-function spanOf(words: string): Record<string, number> | null {
+export function spanOf(words: string): Record<string, number> | null {
   const [, digits, amount = "", ...units] = SPAN.exec(words) ?? [];
   const unit = Object.keys(UNITS)[units.findIndex(Boolean)];
   return unit ? { [unit]: AMOUNTS[amount] ?? Number(digits) } : null;

@@ -1,25 +1,41 @@
 import {
   type Action,
+  Agent,
   type Change,
   completeAction,
   type Executed,
   type Executor,
-  errorMessage,
   failAction,
-  Hopeless,
-  MAX_FAILURES,
-  Outage,
+  gateAgain,
+  isStricter,
+  judge,
+  Pause,
   Postponed,
-  permissionFor,
+  reopenAction,
   requestAction,
   type Task,
   type WorkOf,
 } from "@agent-os/core";
+import { eq, sql } from "drizzle-orm";
+import { z } from "zod";
 import type { Write } from "../commit.ts";
-import type { Database, Session } from "../database.ts";
+import { type Database, queryRow, type Session } from "../database.ts";
+import { agentById, PAUSES } from "../fragments.ts";
+import { attempt } from "../jobs/attempt.ts";
 import { finishing, keeping, type Lease } from "../jobs/lease.ts";
 import { retiring } from "../memories/note.ts";
+import { company } from "../schema/index.ts";
 import { changeTask } from "../transact.ts";
+import { readPolicy } from "../trust/policy.ts";
+import { offerPromotion } from "../trust/standing.ts";
+
+interface Step {
+  change: Change;
+  task: Task;
+  action: Action;
+  session: Session;
+  lease: Lease;
+}
 
 /** Spends an action's grant and carries it out. The intent is committed first, and its id is the key outside. */
 export async function executeAction(
@@ -28,53 +44,101 @@ export async function executeAction(
   executors: Record<string, Executor>,
 ): Promise<void> {
   const origin = { actor: `agent:${work.agent}`, cause: `action:${work.action}` } as const;
-  const step = (
-    decide: (change: Change, task: Task, action: Action, session: Session) => Write[],
-  ): Promise<void> =>
-    changeTask(database, work.task, origin, (change, task, session) => {
-      const action = task?.actions.find(({ id }) => id === work.action);
-      return task && action ? decide(change, task, action, session) : undefined;
+  /** Returns the action as the step's commit left it, if it is still open. */
+  async function step(decide: (step: Step) => Promise<Write[]>): Promise<Action | undefined> {
+    let after: Action | undefined;
+    await changeTask(database, work.task, origin, async (change, task, session) => {
+      const isIt = ({ id }: Action): boolean => id === work.action;
+      const action = task?.actions.find(isIt);
+      const writes = task && action && (await decide({ change, task, action, session, lease }));
+      after = task ? change.actionsOf(task).find(isIt) : undefined;
+      return writes || undefined;
     });
+    return after;
+  }
 
-  const claimed: { action?: Action | undefined } = {};
-  await step((change, task, action, session) => {
-    if (action.state === "granted") change.updateAction(task, action, { state: "executing" });
-    claimed.action = action.state === "granted" || action.state === "executing" ? action : undefined;
-    return [keeping(session, lease)];
-  });
-  if (!claimed.action) return;
-
-  const outcome = await attempt(executors[claimed.action.class], claimed.action, lease);
-  await step((change, task, action, session) => {
-    if (typeof outcome === "string") {
-      failAction(change, task, action, outcome);
-      return [finishing(session, lease)];
-    }
-    const { followUp, mergedCorrections = [] } = outcome;
-    if (followUp) {
-      // The agent hears once, when the whole of what it asked for is settled.
-      change.updateAction(task, action, { state: "done", undo: outcome.undo ?? null });
-      requestAction(change, task, action.agent, followUp, permissionFor(followUp));
-    } else {
-      completeAction(change, task, action, outcome);
-    }
-    return [finishing(session, lease), ...retiring(session, change, mergedCorrections, "merged")];
-  });
+  const action = await step(begin);
+  if (action?.state !== "executing") return;
+  const executor = executors[action.class];
+  const outcome = executor
+    ? await attempt(lease, () => executor.execute(action))
+    : `Nothing is set up to carry out ${action.class}. docs/trust.md says how to set it up.`;
+  await step((ending) => end(ending, outcome));
 }
 
-/** What was done, or why it never will be. */
-async function attempt(
-  executor: Executor | undefined,
-  action: Action,
-  lease: Lease,
-): Promise<Executed | string> {
-  if (!executor) return `Nothing is set up to carry out ${action.class}.`;
-  try {
-    return await executor.execute(action);
-  } catch (error) {
-    const isHeld = error instanceof Outage || error instanceof Postponed;
-    if (error instanceof Hopeless || (!isHeld && lease.failures + 1 >= MAX_FAILURES))
-      return errorMessage(error);
-    throw error;
+const Powers = z.object({ agent: Agent.nullable(), pauses: z.array(Pause) });
+
+/** The gate again, before every attempt: a grant may be hours old, and the rules newer. */
+async function begin({ change, task, action, session, lease }: Step): Promise<Write[]> {
+  if (action.state !== "granted" && action.state !== "executing") return [];
+  const policy = await readPolicy(session, { task: task.id, request: action.request, action: action.id });
+  const powers = await queryRow(
+    session,
+    Powers,
+    sql`select ${agentById(action.agent)} as agent, ${PAUSES} as pauses`,
+  );
+  const verdict = gateAgain({ ...powers, action, task, policy, at: change.origin.at });
+  if (verdict === "paused") throw new Postponed("Its agent is paused.", 0);
+
+  const isOutranked = action.grantedBy === "plane" && isStricter(verdict.level, action.level);
+  const mayHaveHappened = action.state === "executing" && lease.unsureForMs !== null;
+  if (verdict.level === "deny" || (isOutranked && mayHaveHappened)) {
+    const doubt = mayHaveHappened
+      ? " An earlier attempt got no answer and may have gone through, so check."
+      : "";
+    failAction(change, task, action, verdict.reason + doubt);
+    return [finishing(session, lease)];
   }
+  if (isOutranked) {
+    reopenAction(change, task, action, { level: verdict.level, reason: verdict.reason });
+    return [finishing(session, lease)];
+  }
+  if (action.state === "executing") return [keeping(session, lease)];
+
+  change.updateAction(task, action, { state: "executing", begunAt: change.origin.at });
+  const counting = session.update(company).set({ actionsBegun: sql`actions_begun + 1` });
+  const hasRate = [...policy.committed, ...policy.pending.flatMap(({ adds }) => adds ?? [])].some(
+    ({ rules }) => rules.some(({ rate }) => rate),
+  );
+  const counted = counting.where(hasRate ? eq(company.actionsBegun, policy.actionsBegun) : undefined);
+  return [
+    keeping(session, lease),
+    { statement: counted.returning({ count: company.actionsBegun }), orRefuse: "stale task" },
+  ];
+}
+
+async function end(
+  { change, task, action, session, lease }: Step,
+  outcome: Executed | string,
+): Promise<Write[]> {
+  if (typeof outcome === "string") {
+    failAction(change, task, action, outcome);
+    return [finishing(session, lease)];
+  }
+  const { followUp, mergedCorrections = [] } = outcome;
+  const subject = followUp && {
+    agent: action.agent,
+    request: followUp,
+    at: change.origin.at,
+    outside: task.outside,
+  };
+  const verdict = subject && judge(await readPolicy(session), subject);
+  if (followUp && verdict && verdict.level !== "deny") {
+    // The agent hears once, when the whole of what it asked for is settled.
+    change.updateAction(task, action, { state: "done", undo: outcome.undo ?? null });
+    requestAction(
+      change,
+      task,
+      action.agent,
+      { ...followUp, tool: action.request.tool },
+      { ...verdict, level: verdict.level },
+    );
+  } else {
+    completeAction(change, task, action, {
+      ...outcome,
+      result: `${outcome.result} ${verdict?.reason ?? ""}`.trim(),
+    });
+  }
+  await offerPromotion(session, change, task, action);
+  return [finishing(session, lease), ...retiring(session, change, mergedCorrections, "merged")];
 }

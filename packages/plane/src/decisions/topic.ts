@@ -1,6 +1,4 @@
 import {
-  Channel,
-  channelName,
   type DecisionCommand,
   type DecisionDraft,
   type DecisionHeading,
@@ -10,6 +8,7 @@ import {
   decisionPage,
   draftOf,
   isReferredToAs,
+  isWithinEarshot,
   literal,
   MAX_DECISION_CHARACTERS,
   parseDecisionCommand,
@@ -27,14 +26,8 @@ const LIMIT = `A decision is in every run, so it may have ${MAX_DECISION_CHARACT
 
 export const decisionsTopic: Topic = (exchange) => {
   const command = parseDecisionCommand(exchange.message.text);
-  return command && isHeard(exchange) ? answer(exchange, command).then((reply) => ({ reply })) : null;
+  return command && isWithinEarshot(exchange) ? answer(exchange, command).then((reply) => ({ reply })) : null;
 };
-
-/** Said to the app, in a task's thread, or in one of the company's own channels. */
-function isHeard({ message: { addressed, place }, situation: { task, workspace } }: TopicExchange): boolean {
-  if (addressed || task || !place || !workspace) return true;
-  return Channel.safeParse(channelName(workspace, place.channel)).success;
-}
 
 async function answer(exchange: TopicExchange, command: DecisionCommand): Promise<string> {
   const index = await readDecisionIndex(exchange.session);

@@ -18,7 +18,7 @@ function lastDone(chore: Chore, agent: SQL): SQL {
 
 /** By id: `at` is when a thing was said, which for an import is long ago. The editor's own merges need no second look. */
 const UNTIDIED: SQL = sql`memories.state = 'active' and memories.kind <> 'correction' and memories.author is distinct from ${EDITOR.id}
-  and memories.id > (select tidied_through from agent_os.company)`;
+  and not agent_os.is_outside('M-' || memories.id) and memories.id > (select tidied_through from agent_os.company)`;
 
 const LINES: SQL = sql`array_length(string_to_array(text, e'\n'), 1)`;
 export const OVERFULL_OWNERS: SQL = sql`

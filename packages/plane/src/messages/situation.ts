@@ -1,6 +1,7 @@
 import { type Lookups, type Message, Overview, Preview, Situation, threadAt } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { STOPPED_BUDGETS } from "../budgets/holds.ts";
 import { queryRow, type Session } from "../database.ts";
 import { COLLEAGUES, IS_OPEN, jsonOf, list, NOW, PAUSES, TASK, taskById, taskWhere } from "../fragments.ts";
 import { previews } from "../schema/index.ts";
@@ -74,7 +75,7 @@ function readOverview(session: Session, agent: string | null): Promise<Overview>
     from agent_os.jobs where last_error is not null group by last_error, parked order by parked desc limit 3`;
   const statement = sql`
     select ${list(waitingFirst)} as tasks, (select count(*)::integer ${open}) as "openCount",
-      ${list(troubles)} as troubles, catching_up as "catchingUp"
+      ${list(troubles)} as troubles, catching_up as "catchingUp", ${STOPPED_BUDGETS} as "stoppedBudgets"
     from agent_os.company`;
   return queryRow(session, Overview, statement);
 }

@@ -9,6 +9,7 @@ import { OVERFULL_OWNERS } from "../memories/chores.ts";
 import { findMemories, type MemoryDraft, noting, retiring } from "../memories/note.ts";
 import { recall, type Search } from "../search/index.ts";
 import { findTask, nextTaskId } from "../tasks.ts";
+import { type PolicyNow, readPolicy } from "../trust/policy.ts";
 import { ChoreMaterial, choreMaterial } from "./memory.ts";
 
 /** An earlier proposal or a decision, with what became of it. */
@@ -97,6 +98,22 @@ export class Desk {
 
   retire(change: Change, ids: number[], supersededBy: number | null): void {
     this.writes.push(...retiring(this.#session, change, ids, "superseded", supersededBy));
+  }
+
+  policy(about?: Parameters<typeof readPolicy>[1]): Promise<PolicyNow> {
+    return readPolicy(this.#session, about);
+  }
+
+  /** Those of these tasks and memories that stem from outside text. */
+  async outsideAmong(ids: string[]): Promise<string[]> {
+    const outside = sql`select id from unnest(${sql.param(ids)}::text[]) id where agent_os.is_outside(id)`;
+    return (
+      await queryRow(
+        this.#session,
+        z.object({ ids: z.array(z.string()) }),
+        sql`select ${list(outside)} as ids`,
+      )
+    ).ids;
   }
 
   choreMaterial(chore: string, agent: string): Promise<ChoreMaterial> {

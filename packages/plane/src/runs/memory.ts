@@ -59,7 +59,7 @@ export interface KnownShared {
   hash: string;
 }
 
-/** Selects from `company` and `tasks`. No part of it reads more rows as the company's history grows. */
+/** Selects from `company` and `tasks`. Other tasks' outside text is left out, so that a run reads it only by choice. No part of it reads more rows as the company's history grows. */
 export function memoryOf(task: number, agent: string, known: KnownShared | undefined): SQL {
   const accepted = sql`
     select json_build_object('path', path, 'title', title, 'body', body)
@@ -80,7 +80,8 @@ export function memoryOf(task: number, agent: string, known: KnownShared | undef
     'procedural', ${filesAt(ownFiles)},
     'otherFiles', agent_os.other_files(${agent}, ${sql.param(ownFiles)}),
     'kept', agent_os.kept_memories(${agent}, tasks.project, ${CURATED_LINES}),
-    'history', ${list(history)}, 'hits', ${hits}, 'orientation', agent_os.orientation(${agent}, ${task}))`;
+    'history', ${list(history)}, 'hits', ${list(sql`select hit from json_array_elements(${hits}::json) hit where not agent_os.is_outside(hit->>'id')`)},
+    'orientation', agent_os.orientation(${agent}, ${task}))`;
 }
 
 /** What a chore's run is given beyond the usual. */

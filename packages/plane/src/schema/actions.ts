@@ -15,6 +15,8 @@ export const actions = schema.table("actions", {
   reason: text().notNull(),
   requestedAt: time("requested_at").notNull(),
   card: text(),
+  shownAt: time("shown_at"),
+  begunAt: time("begun_at"),
   dueAt: time("due_at"),
   grantedBy: text("granted_by"),
   edited: boolean().notNull(),

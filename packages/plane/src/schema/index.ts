@@ -1,9 +1,12 @@
 // Keys, indexes, defaults and comments are in supabase/migrations. A test keeps these columns in step with it.
 
 export * from "./actions.ts";
+export * from "./budgets.ts";
 export * from "./history.ts";
 export * from "./memories.ts";
 export * from "./mirror.ts";
+export * from "./rollback.ts";
 export * from "./runs.ts";
 export * from "./search.ts";
+export * from "./trust.ts";
 export * from "./work.ts";

@@ -22,6 +22,7 @@ export const agents = schema.table("agents", {
   tools: jsonb().$type<string[]>(),
   writes: jsonb().$type<string[]>(),
   caps: jsonb().$type<RunCaps>().notNull(),
+  budget: jsonb(),
 });
 
 export const decisions = schema.table("decisions", {

@@ -11,7 +11,11 @@ export const company = schema.table("company", {
   tickedAt: time("ticked_at").notNull(),
   sweptAt: time("swept_at").notNull(),
   catchingUp: boolean("catching_up").notNull(),
+  budgets: jsonb().notNull(),
   tidiedThrough: integer("tidied_through").notNull(),
+  quietHours: jsonb("quiet_hours"),
+  away: jsonb().notNull(),
+  actionsBegun: integer("actions_begun").notNull(),
   firehoseCursor: text("firehose_cursor"),
 });
 
@@ -26,6 +30,7 @@ export const tasks = schema.table("tasks", {
   assignee: text(),
   project: text(),
   chore: text().$type<Task["chore"]>(),
+  outside: jsonb().$type<Task["outside"]>(),
   priority: integer().notNull(),
   createdBy: text("created_by").notNull(),
   createdAt: time("created_at").notNull(),

@@ -21,6 +21,10 @@ const NewTask = z.object({
   body: textUpTo(LIMITS.textCharacters).default(""),
   assignee: textUpTo(100).nullish().describe("An agent's id or name"),
   project: textUpTo(100).min(1).nullish(),
+  outside: z
+    .object({ source: textUpTo(200).min(1), sender: z.email().nullable().default(null) })
+    .nullish()
+    .describe("Set when the body is someone else's words, such as a customer's mail"),
   status: z.literal("proposed").optional().describe("Wait for the orchestrator's approval"),
 });
 
@@ -41,12 +45,13 @@ tasks.openapi(
     responses: { 201: json("The new task", ApiTask), ...REFUSAL },
   }),
   async (context) => {
-    const { title, body, assignee, project = null, status } = context.req.valid("json");
+    const { title, body, assignee, project = null, outside = null, status } = context.req.valid("json");
     const origin = { actor: API_ACTOR, cause: `api:${crypto.randomUUID()}` };
     const task = await createTask(context.var.database, origin, (agents) => ({
       title: oneLine(title),
       body,
       project,
+      outside,
       assignee: assignee ? idOf(agents, assignee) : null,
       approved: status !== "proposed",
     }));

@@ -1,8 +1,10 @@
-import type { WebClient } from "@slack/web-api";
+import type { KnownBlock, WebClient } from "@slack/web-api";
 import { z } from "zod";
 import { SlackMessage } from "../to-message.ts";
+import { rethrowAsSetback, slackErrorCode } from "./client.ts";
 
 const Stored = SlackMessage.extend({
+  blocks: z.array(z.custom<KnownBlock>()).default([]),
   latest_reply: z.string().optional(),
   metadata: z.object({ event_payload: z.record(z.string(), z.unknown()).optional() }).optional(),
 });
@@ -28,4 +30,11 @@ export async function readHistory(
   const messages: Stored[] = [];
   for await (const page of pages) messages.push(...Page.parse(page).messages);
   return messages;
+}
+
+export function skipIfGone(error: unknown): Stored[] {
+  const isGone = ["channel_not_found", "not_in_channel", "thread_not_found"].includes(
+    slackErrorCode(error) ?? "",
+  );
+  return isGone ? [] : rethrowAsSetback(error);
 }

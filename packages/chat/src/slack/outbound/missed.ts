@@ -1,8 +1,8 @@
 import type { Message, Workspace } from "@agent-os/core";
 import type { WebClient } from "@slack/web-api";
 import { timeOf, toMessage } from "../to-message.ts";
-import { rethrowAsSetback, slackErrorCode } from "./client.ts";
-import { readHistory, type Stored } from "./history.ts";
+import { rethrowAsSetback } from "./client.ts";
+import { readHistory, type Stored, skipIfGone } from "./history.ts";
 import { conversationsOf } from "./workspace.ts";
 
 export interface Gap {
@@ -37,11 +37,4 @@ export async function fetchMessagesSince(client: WebClient, gap: Gap): Promise<M
     }
   }
   return [...messages.values()].sort((a, b) => a.saidAt.getTime() - b.saidAt.getTime());
-}
-
-function skipIfGone(error: unknown): Stored[] {
-  const isGone = ["channel_not_found", "not_in_channel", "thread_not_found"].includes(
-    slackErrorCode(error) ?? "",
-  );
-  return isGone ? [] : rethrowAsSetback(error);
 }

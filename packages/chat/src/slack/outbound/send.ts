@@ -1,4 +1,4 @@
-import { type Post, Postponed } from "@agent-os/core";
+import { type Post, type PostOrigin, Postponed } from "@agent-os/core";
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import { CALL_DEADLINE_MS, rethrowAsSetback, slackErrorCode } from "./client.ts";
@@ -16,6 +16,7 @@ export interface Delivery {
   channel: string;
   ts: string | null;
   post: Post;
+  origin?: PostOrigin | undefined;
   /** Without one, the app speaks under its own name. */
   persona: Persona | undefined;
   /** How long ago it could first have been sent. */
@@ -56,7 +57,7 @@ export async function send(client: WebClient, delivery: Delivery): Promise<strin
       thread_ts: ts ?? undefined,
       unfurl_links: false,
       unfurl_media: false,
-      metadata: { event_type: "agent_os_post", event_payload: { key: partKey } },
+      metadata: { event_type: "agent_os_post", event_payload: { key: partKey, ...delivery.origin } },
     };
     sentAt ??= Sent.parse(await client.chat.postMessage(message).catch(rethrowAsSetback)).ts;
     last = sentAt;

@@ -1,0 +1,34 @@
+import type { ToolName } from "../agent.ts";
+import type { Level } from "./rule.ts";
+
+interface ActionClass {
+  /** Finishes "Kai may …". */
+  phrase: string;
+  /** Its level when no rule matches. */
+  level: Level;
+  /** No rule can make it looser than this. */
+  floor?: Level;
+  /** The tool that takes it at once, inside the plane. Only a rule that names the class can stop it. */
+  tool?: ToolName;
+}
+
+/** Inward, reversible actions are automatic. Anything outward is asked, as is any class that is not listed. */
+export const CLASSES: Record<string, ActionClass> = {
+  "email.send": { phrase: "send email", level: "ask" },
+  "repo.pull_request": { phrase: "open pull requests", level: "auto" },
+  "repo.merge": { phrase: "merge pull requests", level: "ask", floor: "ask" },
+  "repo.decide": { phrase: "record decisions", level: "ask", floor: "ask" },
+  "task.propose": { phrase: "propose tasks", level: "auto", tool: "propose" },
+  "task.hand_off": { phrase: "hand tasks on", level: "auto", tool: "hand_off" },
+  "task.report": { phrase: "post progress notes", level: "auto", tool: "report" },
+  "memory.write": { phrase: "note memories", level: "auto", tool: "remember" },
+};
+
+export function classOfTool(tool: ToolName): string | undefined {
+  return Object.keys(CLASSES).find((name) => CLASSES[name]?.tool === tool);
+}
+
+export function covers(pattern: string, name: string): boolean {
+  if (pattern === "*") return CLASSES[name]?.tool === undefined;
+  return pattern.endsWith(".*") ? name.startsWith(pattern.slice(0, -1)) : pattern === name;
+}

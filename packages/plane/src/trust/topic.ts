@@ -1,0 +1,117 @@
+import {
+  CLASSES,
+  CLEAN_RUN,
+  draftRule,
+  intentOf,
+  isAbout,
+  isStricter,
+  Level,
+  levelUnder,
+  literal,
+  parseDecisionCommand,
+  requestRuling,
+  rulingReceipt,
+  trustRuling,
+  trustTable,
+} from "@agent-os/core";
+import type { Answer, Topic, TopicExchange } from "../messages/topic.ts";
+import { setAway } from "./away.ts";
+import { answerDraft, type DraftChoice, previewRule } from "./drafts.ts";
+import { readPolicy } from "./policy.ts";
+import { readStandings } from "./standing.ts";
+
+const TRUST = /^trust(?: @?([\p{L}\d-]+)(?: ([a-z_.]+) (deny|ask|notify|auto)( to sender)?)?)?$/u;
+
+export const trustTopic: Topic = (exchange) => {
+  const { message, situation } = exchange;
+  const decision = parseDecisionCommand(message.text);
+  const rule = decision?.type === "decide" && draftRule(decision.words, situation.agents);
+  if (rule) return previewRule(exchange, decision.words, rule);
+  if (message.text.length > 100) return null;
+
+  const words = message.text
+    .toLowerCase()
+    .replace(/^@router[,:]? +/, "")
+    .replace(/[ .!?]+$/, "");
+  const choice = draftChoice(exchange, words);
+  if (choice) return answerDraft(exchange, choice);
+  if (words === "trust not yet")
+    return Promise.resolve({ reply: `👌 I will ask again after ${CLEAN_RUN} more.` });
+  // In a task's thread these may be answers to its agent.
+  const away = situation.task ? null : /^(?:i[’']?m )?(?:away(?: (.+))?|(back))$/.exec(words);
+  if (away) return setAway(exchange, away[2] ? null : (away[1] ?? ""));
+
+  const [isTrust, typed, name, level, toSender] = TRUST.exec(words) ?? [];
+  const agent = situation.agents.find(({ id, name }) => id === typed || name.toLowerCase() === typed)?.id;
+  // "trust me" is no command.
+  if (!isTrust || (typed && !agent)) return null;
+  return agent && name
+    ? setTrust(exchange, agent, name, Level.parse(level), Boolean(toSender))
+    : showTrust(exchange, agent);
+};
+
+function draftChoice({ message, situation }: TopicExchange, words: string): DraftChoice | undefined {
+  const named = /^(?:rule (enforce|discard)|(?:rule )?(words only))$/.exec(words);
+  if (named) return (named[1] ?? named[2]) as DraftChoice;
+  if (message.form !== "typed") return undefined;
+  if (words === "confirm") return "enforce";
+  // In a task's thread, yes and no are about the task.
+  const intent = situation.task ? undefined : intentOf(message, situation);
+  const [command, another] = intent?.type === "move" && intent.task === null ? intent.commands : [];
+  return another
+    ? undefined
+    : command?.type === "approve"
+      ? "enforce"
+      : command?.type === "reject"
+        ? "discard"
+        : undefined;
+}
+
+async function showTrust({ situation, session }: TopicExchange, agent: string | undefined): Promise<Answer> {
+  const policy = await readPolicy(session);
+  const { standings } = await readStandings(session, { agent });
+  const concerns = (rules: (typeof policy.committed)[number]["rules"]): boolean =>
+    !agent || rules.some((rule) => Object.keys(CLASSES).some((name) => isAbout(rule, agent, name)));
+  const committed = policy.committed.filter(({ rules }) => concerns(rules));
+  return { reply: trustTable({ ...policy, committed }, situation.now, standings, situation.agents) };
+}
+
+async function setTrust(
+  exchange: TopicExchange,
+  agent: string,
+  name: string,
+  level: Level,
+  toSender: boolean,
+): Promise<Answer> {
+  const { message, situation, session } = exchange;
+  if (!CLASSES[name])
+    return {
+      reply: `There is no class ${literal(name)}. Use one of ${literal(Object.keys(CLASSES).join(", "))}.`,
+    };
+  const subject = { agent, class: name, toSender };
+  const policy = await readPolicy(session);
+  const [standing] = (await readStandings(session, subject)).standings;
+  const clean = standing?.clean ?? 0;
+  const current = levelUnder(
+    { ...policy, committed: [...policy.committed, ...policy.pending.flatMap(({ adds }) => adds ?? [])] },
+    situation.now,
+    subject,
+  );
+  if (message.form === "button" && (clean < CLEAN_RUN || !isStricter(current, level))) {
+    return {
+      reply:
+        "That offer has lapsed: it was taken up, or the record has changed since. `trust` shows how things stand.",
+    };
+  }
+  const effective = levelUnder({ ...policy, pending: [] }, situation.now, subject, level);
+  if (isStricter(effective, level))
+    return {
+      reply: `That would change nothing, since a stricter rule keeps it at **${effective}**. \`trust\` lists the rules.`,
+    };
+
+  const why =
+    message.form === "button" ? `Earned with ${clean} of ${clean} unedited.` : "Set by the orchestrator.";
+  const ruling = trustRuling({ ...subject, level }, why, policy.committed, situation.agents);
+  requestRuling(exchange, ruling);
+  return { reply: rulingReceipt(ruling) };
+}
