@@ -11,6 +11,8 @@ import { AGENTS, type Subject, untilNoRows } from "./subject.ts";
 export interface Product extends Subject {
   dir: string;
   stack: Stack;
+  /** How the Workers reach the database. */
+  pooledUrl: string;
   api(path: string, body?: object): Promise<unknown>;
 }
 
@@ -23,12 +25,16 @@ export async function startProduct(
   const dir = await mkdtemp(join(tmpdir(), "agent-os-bench-"));
   resources.defer(() => rm(dir, { recursive: true, force: true }));
   await makeCompany(dir, databaseUrl);
+  let pooledUrl = "";
   const stack = await startStack({
     dir,
     port: 0,
     tickEveryMs: 60_000,
     slack: { rateLimits: false },
-    connectThrough: async (url) => resources.use(await startPgBouncer(url)).url,
+    async connectThrough(url) {
+      pooledUrl = resources.use(await startPgBouncer(url)).url;
+      return pooledUrl;
+    },
     onLog: console.error,
     ...options,
   });
@@ -63,6 +69,7 @@ export async function startProduct(
   return {
     dir,
     stack,
+    pooledUrl,
     api,
     url: stack.url,
     async prepareThreads(amount) {

@@ -145,7 +145,7 @@ describe("rules", () => {
   });
 
   test("`notify` goes ahead after a window that stands still while the orchestrator is away", async () => {
-    const task = await requested({ domain: "notify.test" });
+    const task = await requested({ assignee: "bob", domain: "notify.test" });
     await company.command("away");
     await company.advance(3_600_000);
     await company.command("back");
@@ -161,7 +161,7 @@ describe("rules", () => {
     ["a secret", { text: `Use ${["ghp", "a1B2".repeat(9)].join("_")}` }, "a secret"],
     ["work that has read outside text", { outside: true }, "outside text"],
   ])("under `auto`, an email with %s", async (_, fields, cause) => {
-    const task = await requested({ domain: "auto.test", ...fields });
+    const task = await requested({ assignee: "bob", domain: "auto.test", ...fields });
     expect(mail.to(task.address)).toHaveLength(cause ? 0 : 1);
     expect(cardsIn(task).map(shown)).toEqual(cause ? [expect.stringContaining(cause)] : []);
   });
@@ -176,6 +176,7 @@ describe("rules", () => {
     await company.settle();
     const task = await requested({
       title: "Quokka list",
+      assignee: "bob",
       domain: "auto.test",
       replies: (to) => [use("recall", { query: "quokka" }), email(to)],
     });
@@ -187,12 +188,13 @@ describe("rules", () => {
     expect(heard(await requested({ assignee: "ben", domain: "auto.test" }))).toContain("does not give you");
   });
 
+  // Bob has sent two so far.
   test("agents racing for a rate's last places get no more than it allows", async () => {
     await push({
       "decisions/0013-rate.md": decision([
         "agent: bob",
         "level: auto",
-        "rate: 2/hour",
+        "rate: 4/day",
         "recipients: rated.test",
       ]),
     });

@@ -25,7 +25,10 @@ export function help({ agents }: Situation): string {
     `- \`status\`, \`who\`, \`who ${name}\``,
     `- \`pause ${name}\`, \`pause all\`, \`resume\``,
     "- `spend`, `raise budget to $50`",
-    "- `cancel T-12` reaches any task",
+    "- `decide: …`, `decisions`",
+    "- `remember …`, `what do we know about …`",
+    "- `trust`, `spend`, `why T-12`",
+    "- `rollback last 6h`",
     "- `why`, `rollback last 6h`",
   ].join("\n");
 }
