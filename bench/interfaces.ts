@@ -17,6 +17,14 @@ export async function timeInterfaces({ api, dir, url }: Product): Promise<Record
     ["POST /api/tasks", 31, () => api("/tasks", { title: "A task", status: "proposed" })],
     ["GET /api/tasks/:id", 31, () => api("/tasks/T-1")],
     ["GET /api/events", 31, () => api("/events")],
+    ["GET /api/recall", 31, () => api("/recall?q=landing+page+button")],
+    ...["decisions", "what do we know about buttons", "context T-1", "trust", "spend", "why T-1"].map(
+      (text): [string, number, () => Promise<unknown>] => [
+        `POST /api/commands \`${text}\``,
+        15,
+        () => api("/commands", { text }),
+      ],
+    ),
     ["node, doing nothing (baseline)", 5, () => node("--eval", "")],
     ["agent-os say status", 5, () => cli("say", "status", "--dir", dir)],
     ["agent-os tasks", 5, () => cli("tasks", "--dir", dir)],

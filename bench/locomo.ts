@@ -1,9 +1,8 @@
 import { Hit } from "@agent-os/core";
 import type pg from "pg";
 import { z } from "zod";
-import { startPostgresServer } from "../scripts/servers.ts";
 import { type Conversation, readLocomo } from "./locomo-file.ts";
-import { type Product, startProduct } from "./product.ts";
+import type { Product } from "./product.ts";
 
 export interface RecallAtTen {
   conversation: string;
@@ -77,12 +76,4 @@ async function plainBm25(pool: pg.Pool, { turns, questions }: Conversation): Pro
 
 function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
-if (import.meta.main) {
-  const [path] = process.argv.slice(2);
-  if (!path) throw new Error("No file was named. Run `node bench/locomo.ts PATH` with a LoCoMo JSON file.");
-  await using server = await startPostgresServer();
-  await using product = await startProduct(server.url, { tickEveryMs: null });
-  console.table(await measureLocomo(product, path));
 }

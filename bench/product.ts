@@ -105,8 +105,10 @@ async function makeCompany(dir: string, databaseUrl: string): Promise<void> {
   await initCompany(dir);
   const ids = range(AGENTS).map((index) => `agent-${index}`);
   for (const id of ids) await cp(join(dir, "agents/kai"), join(dir, "agents", id), { recursive: true });
-  const structure = ids.map((id) => `### ${id} — Designer\n- **Model:** sonnet\n`).join("\n");
-  await writeFile(join(dir, "ORG.md"), `# Bench\n\n## Structure\n\n${structure}`);
+  // Every call is still reserved and settled, but no run is held.
+  const budget = "- **Daily budget:** $100000";
+  const structure = ids.map((id) => `### ${id} — Designer\n- **Model:** sonnet\n${budget}\n`).join("\n");
+  await writeFile(join(dir, "ORG.md"), `# Bench\n\n${budget}\n\n## Structure\n\n${structure}`);
   await git(dir, ["add", "."]);
   await git(dir, [
     "-c",

@@ -1,6 +1,5 @@
-import { startPostgresServer } from "../scripts/servers.ts";
 import { percentile, range, timed } from "./measure.ts";
-import { type Product, startProduct } from "./product.ts";
+import type { Product } from "./product.ts";
 import { PROJECTS, seedHistory, zipfWriter } from "./recall-seed.ts";
 import { AGENTS } from "./subject.ts";
 
@@ -25,18 +24,4 @@ export async function timeRecall({ api }: Pick<Product, "api">): Promise<RecallT
   }
   const measured = samples.slice(WARM_UP);
   return { p50: percentile(measured, 0.5), p95: percentile(measured, 0.95) };
-}
-
-/** Grows the product's history to a tenth of the full size and then to all of it, timing recall at each. */
-export async function measureRecallAtScale(product: Product): Promise<Record<"tenth" | "full", RecallTimes>> {
-  await seedHistory(product.stack.owner.pool, 0.1);
-  const tenth = await timeRecall(product);
-  await seedHistory(product.stack.owner.pool, 0.9);
-  return { tenth, full: await timeRecall(product) };
-}
-
-if (import.meta.main) {
-  await using server = await startPostgresServer();
-  await using product = await startProduct(server.url, { tickEveryMs: null });
-  console.table(await measureRecallAtScale(product));
 }
