@@ -7,7 +7,8 @@ export interface ModelReply {
   /** `interrupted` and `timed_out` are ours: the stream broke, or ran past its deadline. */
   stop: Anthropic.StopReason | "interrupted" | "timed_out";
   content: Anthropic.ContentBlock[];
-  usage: Usage;
+  /** Null when the call was cut short, and so may have cost anything up to its limit. */
+  usage: Usage | null;
   servedBy: string | null;
   elapsedMs: number;
   /** What to throw once an interrupted call's cost is on record. */
@@ -41,10 +42,11 @@ export function anthropicModel(apiKey: string, baseURL: string | undefined): Mod
         elapsedMs,
       };
     } catch (error) {
+      const wasRefused = !partial && !deadline.signal.aborted && error instanceof Anthropic.APIError;
       return {
         stop: deadline.signal.aborted ? "timed_out" : "interrupted",
         content: [],
-        usage: partial ? usageSoFar(partial) : NO_USAGE,
+        usage: wasRefused ? NO_USAGE : null,
         servedBy: partial?.model ?? null,
         elapsedMs: partial || deadline.signal.aborted ? Date.now() - startedAt : 0,
         setback: setbackFor(error, partial !== undefined),
@@ -71,11 +73,6 @@ function usageOf(usage: Anthropic.Usage): Usage {
     cacheReadTokens: usage.cache_read_input_tokens ?? 0,
     cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
   };
-}
-
-/** A stream reports its output only at the end, so a broken one is charged for what had arrived. */
-function usageSoFar({ usage, content }: Anthropic.Message): Usage {
-  return { ...usageOf(usage), outputTokens: Math.max(usage.output_tokens, estimateTokens(content)) };
 }
 
 /** Thinking blocks must go back unmodified. The rest may end up in a task, an event or a post. */

@@ -1,6 +1,7 @@
 import {
   agentOf,
   type Change,
+  charged,
   hasTool,
   isPaused,
   literal,
@@ -8,7 +9,9 @@ import {
   nameOf,
   needsRun,
   notice,
+  reportRefusedHandOff,
   shorten,
+  stopLoop,
   taskLabel,
 } from "@agent-os/core";
 import type { OpeningState, RunState, Step, StepTools } from "@agent-os/plane";
@@ -26,13 +29,13 @@ import type { Embed } from "./tools/tool.ts";
 export async function open(
   agentId: string,
   state: OpeningState,
-  { begin, desk }: StepTools,
+  { begin, desk, purse }: StepTools,
   copy: SharedCopy | undefined,
 ): Promise<Step<Run>> {
   const { task, agent } = state;
   const saved = state.saved as Run | null;
   const isWanted = agentOf(task) === agentId && (saved !== null || needsRun(task));
-  if (!isWanted) return { change: begin(null), run: null, next: "stop" };
+  if (!isWanted || state.isHeld) return { change: begin(null), run: null, next: "stop" };
   if (!agent) return { change: unassign(begin(null), state, agentId), run: null, next: "stop" };
   if (state.mayHaveMissedMessages || isPaused(state.pauses, agentId)) {
     const change = begin(null);
@@ -44,7 +47,8 @@ export async function open(
   if (saved) {
     const change = begin(saved.id);
     if (task.status !== status) change.update(task, "run.resumed", { status });
-    return proceed(change, saved, state, []);
+    if (saved.meter.call) purse.writeOff(saved.meter.call);
+    return proceed(change, { ...saved, meter: charged(saved.meter, null) }, state, []);
   }
   if (!task.approved && state.unread.length === 0) {
     // The question was deleted before it could be answered.
@@ -52,6 +56,9 @@ export async function open(
     change.update(task, "task.unanswered", { unread: 0 });
     return { change, run: null, next: "stop" };
   }
+  const stopping = begin(null);
+  if (stopLoop(stopping, task, agent.name, state.fruitlessRuns))
+    return { change: stopping, run: null, next: "stop" };
   const run = await newRun(agent, state, desk, copy);
   const change = begin(run.id);
   change.update(task, "run.started", { status, run: run.id, unread: 0 }, { data: { model: run.model } });
@@ -68,6 +75,7 @@ export async function takeTurn(
 ): Promise<Step<Run>> {
   const { task, agent } = state;
   const change = tools.begin(saved.id);
+  if (saved.meter.call) tools.purse.settle(change, saved.meter.call, reply.usage);
   const meter = { ...metered(saved, reply), toolUses: { ...saved.meter.toolUses } };
   // The orchestrator cancelled, held or rerouted the task during the call. Only its cost is kept.
   if (task.run !== saved.id) return ended(change, { ...saved, meter }, state);
@@ -97,6 +105,9 @@ export async function takeTurn(
       return words;
     },
   });
+  const triedToHandOff = assistant.some((block) => block.type === "tool_use" && block.name === "hand_off");
+  if (triedToHandOff && change.current(task).run === saved.id)
+    reportRefusedHandOff(change, change.current(task));
   const run = { ...saved, meter, given, messages: withMessage(saved.messages, "assistant", assistant) };
   const mustHandOff = user.length > 0 && isNearLimit(run) && hasTool(agent, task, "hand_off");
   const warning = `This run is near its limit. Finish now, or hand_off to yourself (${agent.id}) with a note, and a fresh run goes on from it.`;

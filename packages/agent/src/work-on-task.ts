@@ -1,8 +1,15 @@
-import { Hopeless, notice, Outage, Postponed } from "@agent-os/core";
-import { type Assignment, openingStep, turnStep } from "@agent-os/plane";
+import { crowdedWaitMs, Hopeless, notice, Outage, Postponed } from "@agent-os/core";
+import {
+  type Assignment,
+  openingStep,
+  type RunState,
+  type Step,
+  type StepTools,
+  turnStep,
+} from "@agent-os/plane";
 import { latestSharedCopy } from "./context/new-run.ts";
 import type { Model } from "./model.ts";
-import { nextRequest } from "./run.ts";
+import { nextRequest, type Run, wantedCall } from "./run.ts";
 import { open, takeTurn } from "./steps.ts";
 import type { Embed } from "./tools/tool.ts";
 
@@ -21,13 +28,19 @@ export async function workOnTask(
 ): Promise<void> {
   const { work, lease } = assignment;
   const copy = latestSharedCopy();
-  let step = await openingStep(assignment, copy, (state, tools) => open(work.agent, state, tools, copy));
+  // A call that is reserved and then not made would be charged, so the end of a shift is checked first.
+  const withNextCall = (step: Step<Run>, state: RunState, tools: StepTools): Step<Run> =>
+    step.next === "continue" && shouldYield()
+      ? { ...step, next: "wait", waitMs: 0 }
+      : reserveNextCall(assignment, step, state, tools);
+  let step = await openingStep(assignment, copy, async (state, tools) =>
+    withNextCall(await open(work.agent, state, tools, copy), state, tools),
+  );
   let outages = lease.outages;
 
-  while (step.run && step.next === "continue") {
-    if (shouldYield()) throw new Postponed("The run goes on in the lane's next alarm.", 0);
+  while (step.run?.meter.call && step.next === "continue") {
     const { run } = step;
-    const { request, timeoutMs } = nextRequest(run);
+    const { request, timeoutMs } = nextRequest(run, step.run.meter.call);
     const reply = await model(request, timeoutMs);
     const setback = reply.stop === "interrupted" ? reply.setback : undefined;
 
@@ -39,7 +52,7 @@ export async function workOnTask(
           notice(`⏳ ${setback.message} I will keep trying; nothing is lost.`),
         );
       }
-      return taken;
+      return setback ? taken : withNextCall(taken, state, tools);
     });
     if (setback && step.next !== "stop") {
       const isEndless = setback instanceof Outage && outages >= OUTAGES_BEFORE_GIVING_UP;
@@ -48,5 +61,27 @@ export async function workOnTask(
     outages = 0;
   }
   if (step.next === "wait")
-    throw new Postponed("The agent is paused, or missed messages are being fetched.", WAIT_MS);
+    throw new Postponed("The run goes on from its checkpoint.", step.waitMs ?? WAIT_MS);
+}
+
+/** Adds the reservation for the run's next call to a step, or has the run wait for room, or holds it. */
+function reserveNextCall(
+  { work, lease }: Assignment,
+  step: Step<Run>,
+  { task }: RunState,
+  { purse }: StepTools,
+): Step<Run> {
+  const { change, run, next } = step;
+  if (!run || next !== "continue") return step;
+  const spender = { agent: work.agent, task: work.task, run: run.id };
+  const reservation = purse.reserve(change, wantedCall(run), spender);
+  switch (reservation.verdict) {
+    case "go":
+      return { ...step, run: { ...run, meter: { ...run.meter, call: reservation.call } } };
+    case "wait":
+      return { ...step, next: "wait", waitMs: crowdedWaitMs(lease.attempt) };
+    case "stop":
+      purse.hold(change, change.current(task), spender, reservation);
+      return { ...step, next: "hold" };
+  }
 }

@@ -1,4 +1,4 @@
-import { Meter } from "@agent-os/core";
+import { charged, Meter } from "@agent-os/core";
 import { and, eq, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { isRefused } from "../commit.ts";
@@ -26,7 +26,8 @@ export const ABANDONED_RUNS: SQL = sql`
 export async function endAbandonedRun(database: Database, run: z.infer<typeof AbandonedRun>): Promise<void> {
   const origin = { actor: `agent:${run.agent}`, cause: `run:${run.id}`, run: run.id } as const;
   await changeTask(database, run.task, origin, (change, task, session) => {
-    if (task) change.update(task, "run.ended", {}, { data: { model: run.model, ...run.meter } });
+    if (task)
+      change.update(task, "run.ended", {}, { data: { model: run.model, ...charged(run.meter, null) } });
     const ending = session
       .update(runs)
       .set({ ended: true })

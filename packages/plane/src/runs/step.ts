@@ -1,6 +1,9 @@
-import { Agent, Change, Colleague, Pause, Task, type WorkOf } from "@agent-os/core";
+import { Agent, Change, Colleague, EVERYONE, isPaused, Pause, Task, type WorkOf } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { Books, booksOf } from "../budgets/books.ts";
+import { Purse, racingForRoom } from "../budgets/purse.ts";
+import type { Write } from "../commit.ts";
 import { type Database, queryRow } from "../database.ts";
 import { agentById, COLLEAGUES, list, NOW, PAUSES, TASK } from "../fragments.ts";
 import { finishing, keeping, type Lease } from "../jobs/lease.ts";
@@ -22,6 +25,8 @@ const RunState = z.object({
   agent: Agent.nullable(),
   agents: z.array(Colleague),
   pauses: z.array(Pause),
+  /** The company's, the agent's and the task's. */
+  books: Books,
   /** What no run has read, newest first. Withdrawn words are left out. */
   unread: z.array(Input).transform((inputs) => inputs.filter(({ text }) => text)),
 });
@@ -32,6 +37,10 @@ const OpeningState = RunState.extend({
   saved: StoredRun.nullable(),
   memory: StoredTiers,
   mayHaveMissedMessages: z.boolean(),
+  /** This agent's, since the orchestrator's last word or the task's last result. */
+  fruitlessRuns: z.int(),
+  /** A budget holds the run, and will give it a job when it lets go. */
+  isHeld: z.boolean(),
 });
 export type OpeningState = z.infer<typeof OpeningState>;
 
@@ -46,13 +55,15 @@ export interface StepTools {
   /** Starts the step's change, made by the agent in the run with this id. */
   begin(run: string | null): Change;
   desk: Desk;
+  purse: Purse;
 }
 
 export interface Step<Run extends StoredRun> {
   change: Change;
   run: Run | null;
-  /** `wait` keeps the job for later. `stop` finishes it. */
-  next: "continue" | "wait" | "stop";
+  /** `wait` keeps the job for later. `stop` finishes it. `hold` finishes it too, but not the run. */
+  next: "continue" | "wait" | "hold" | "stop";
+  waitMs?: number;
 }
 
 type Decide<State, Run extends StoredRun> = (
@@ -68,7 +79,8 @@ export function openingStep<Run extends StoredRun>(
 ): Promise<Step<Run>> {
   const { task, agent } = assignment.work;
   const columns = sql`, ${runById(sql`tasks.run`)} as saved, ${memoryOf(task, agent, known)} as memory,
-    ${MAY_HAVE_MISSED_MESSAGES} as "mayHaveMissedMessages"`;
+    ${MAY_HAVE_MISSED_MESSAGES} as "mayHaveMissedMessages", agent_os.fruitless_runs(tasks.id, ${agent}) as "fruitlessRuns",
+    agent_os.is_held(tasks.run) as "isHeld"`;
   return step(assignment, OpeningState, columns, (state) => state.saved, decide);
 }
 
@@ -94,29 +106,45 @@ function step<State extends RunState, Run extends StoredRun>(
     where task = tasks.id and type = 'task.input' order by events.id desc limit tasks.unread`;
   const statement = sql`
     select ${NOW} as now, ${TASK} as task, ${agentById(work.agent)} as agent, ${COLLEAGUES} as agents,
-      ${PAUSES} as pauses, ${list(unread)} as unread ${moreColumns}
+      ${PAUSES} as pauses, ${list(unread)} as unread,
+      ${booksOf(["company", `agent:${work.agent}`, `task:${work.task}`])} as books ${moreColumns}
     from agent_os.tasks, agent_os.company where tasks.id = ${work.task}`;
 
-  return transact(database, async (session) => {
-    const state = await queryRow(session, shape, statement);
-    const saved = savedIn(state);
-    const desk = new Desk(session);
-    const decided = await decide(state, {
-      begin: (run) => {
-        // A run's first events name what woke it; the rest name the run.
-        const cause = run && run === saved?.id ? `run:${run}` : work.cause;
-        return new Change({ actor: `agent:${work.agent}`, cause, at: state.now, ...(run && { run }) });
-      },
-      desk,
+  const decideAndCommit = (lostRace: boolean): Promise<Step<Run>> =>
+    transact(database, async (session) => {
+      const state = await queryRow(session, shape, statement);
+      const saved = savedIn(state);
+      const purse = new Purse(lease, state.books, state.agents, lostRace);
+      const desk = new Desk(session);
+      const decided = await decide(state, {
+        begin: (run) => {
+          // A run's first events name what woke it; the rest name the run.
+          const cause = run && run === saved?.id ? `run:${run}` : work.cause;
+          return new Change({ actor: `agent:${work.agent}`, cause, at: state.now, ...(run && { run }) });
+        },
+        desk,
+        purse,
+      });
+      const { change, run, next } = decided;
+      const madeProgress = (run?.meter.turns ?? 0) > (saved?.meter.turns ?? 0);
+      const start = { task: work.task, agent: work.agent, startedAt: state.now };
+      const alongside = [
+        next === "stop" || next === "hold"
+          ? finishing(session, lease)
+          : keeping(session, lease, madeProgress),
+        ...(run && !isPaused(state.pauses, work.agent) ? [stillUnpaused(work.agent)] : []),
+        ...desk.writes,
+        ...purse.writes,
+        ...(run ? checkpointing(session, run, saved, start, next === "stop") : []),
+      ];
+      return { result: decided, change, alongside };
     });
-    const { change, run, next } = decided;
-    const madeProgress = (run?.meter.turns ?? 0) > (saved?.meter.turns ?? 0);
-    const start = { task: work.task, agent: work.agent, startedAt: state.now };
-    const alongside = [
-      next === "stop" ? finishing(session, lease) : keeping(session, lease, madeProgress),
-      ...desk.writes,
-      ...(run ? checkpointing(session, run, saved, start, next === "stop") : []),
-    ];
-    return { result: decided, change, alongside };
-  });
+  return racingForRoom(decideAndCommit);
+}
+
+/** A pause that lands while a step is being decided still comes before its actions and its next call. */
+function stillUnpaused(agent: string): Write {
+  const statement = sql`
+    select where not exists (select from agent_os.pauses where paused and scope in (${EVERYONE}, ${agent}))`;
+  return { statement, orRefuse: "stale task" };
 }

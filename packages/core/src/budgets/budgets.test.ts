@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { parseAllowance } from "./amount.ts";
+import { budgetOn, calendarDay } from "./budget.ts";
+import { fundCall } from "./funding.ts";
+import { setLimit } from "./set-limit.ts";
+import { daysOf } from "./spend-report.ts";
+import { parseBudgetCommand } from "./words.ts";
+
+test.each([
+  ["$5", { dollars: 5 }],
+  ["2.50 USD", { dollars: 2.5 }],
+  ["1.5M tokens", { tokens: 1_500_000 }],
+  ["$10, 2,000,000 tokens", { dollars: 10, tokens: 2_000_000 }],
+  ...["", "$0", "-5", "$1,500", "€5", "$5k", "$5 and $6", "$100001", "lots"].map((text) => [text, null]),
+])("the allowance “%s”", (written, allowance) => {
+  expect(parseAllowance(written)).toEqual(allowance);
+});
+
+test("a day ends at local midnight, and a week starts on Monday", () => {
+  expect(calendarDay(new Date("2027-01-02T15:00:00Z"), "Asia/Tokyo")).toBe("2027-01-03");
+  expect(daysOf("this week", "2027-01-03")).toEqual(["2026-12-28", "2027-01-03"]);
+});
+
+const nothing = { microdollars: 0, tokens: 0 };
+const spent = { microdollars: 9_000_000, tokens: 1 };
+const account = (override = null) => ({
+  scope: "company",
+  configured: null,
+  latest: { period: "2027-01-03", spent, reserved: nothing, override },
+  told: {},
+});
+
+test("moving the time zone back does not bring back a day's money", () => {
+  expect(budgetOn("2027-01-02", account()).spent).toEqual(spent);
+  expect(budgetOn("2027-01-04", account()).spent).toEqual(nothing);
+});
+
+test("a model with no listed price is reserved for at the dearest", () => {
+  const budget = budgetOn("2027-01-03", { ...account(), configured: { dollars: 9.2 } });
+  const call = { model: "claude-unlisted", promptTokens: 0, outputTokens: 16_000 };
+  expect(fundCall(call, [budget])).toEqual({ verdict: "go", outputTokens: 5_000 });
+});
+
+test("a raise that arrives after a later word does not act, and ORG.md replaces that word", () => {
+  const say = (text, budget, at) => setLimit(budget, parseBudgetCommand(text, []), new Date(at), []);
+  const { override } = say("lower budget to $10", budgetOn("2027-01-03", account()), 2_000);
+  expect(
+    say("raise budget to $90", budgetOn("2027-01-03", account(override)), 1_000).override,
+  ).toBeUndefined();
+  const edited = { ...account(override), configured: { dollars: 30 } };
+  expect(budgetOn("2027-01-03", edited).limit.microdollars).toBe(30_000_000);
+});

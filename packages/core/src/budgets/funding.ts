@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { affordableOutputTokens, NO_USAGE, type Usage } from "../models.ts";
+import { type Amount, minus } from "./amount.ts";
+import type { Budget } from "./budget.ts";
+
+/** A model call that someone wants to make. */
+export interface WantedCall {
+  model: string;
+  promptTokens: number;
+  outputTokens: number;
+}
+
+/** A call that has been reserved and not yet settled. */
+export const OpenCall = z.object({
+  id: z.uuid(),
+  day: z.string(),
+  model: z.string(),
+  promptTokens: z.int(),
+  outputTokens: z.int(),
+});
+export type OpenCall = z.infer<typeof OpenCall>;
+
+/** Thinking counts as output, so a smaller allowance would buy no answer. */
+const MIN_REPLY_TOKENS = 1_024;
+
+/** Nothing is cached, and the reply is as long as it may be. */
+export function worstCase({ promptTokens, outputTokens }: WantedCall): Usage {
+  return { ...NO_USAGE, cacheWriteTokens: promptTokens, outputTokens };
+}
+
+/** The longest reply, up to the one wanted, whose worst case fits in `left`. */
+export function replyThatFits({ model, promptTokens, outputTokens }: WantedCall, left: Amount): number {
+  const affordable = affordableOutputTokens(model, promptTokens, left.microdollars);
+  return Math.min(outputTokens, affordable, left.tokens - promptTokens);
+}
+
+/** The unit in which `left` cannot buy even the shortest useful reply, if there is one. */
+export function shortfall(call: WantedCall, left: Amount): keyof Amount | null {
+  if (replyThatFits(call, left) >= MIN_REPLY_TOKENS) return null;
+  return left.tokens - call.promptTokens < MIN_REPLY_TOKENS ? "tokens" : "microdollars";
+}
+
+export interface BudgetStop {
+  verdict: "stop";
+  budget: Budget;
+  unit: keyof Amount;
+}
+
+export type Funding = { verdict: "go"; outputTokens: number } | { verdict: "wait" } | BudgetStop;
+
+/** Only what is spent can stop a call or shorten its reply. What others have reserved mostly comes back, so it waits. */
+export function fundCall(call: WantedCall, budgets: readonly Budget[]): Funding {
+  let { outputTokens } = call;
+  for (const budget of budgets) {
+    const left = minus(budget.limit, budget.spent);
+    const unit = shortfall(call, left);
+    if (unit) return { verdict: "stop", budget, unit };
+    outputTokens = Math.min(outputTokens, replyThatFits(call, left));
+  }
+  const isCrowded = budgets.some(
+    ({ limit, spent, reserved }) => replyThatFits(call, minus(minus(limit, spent), reserved)) < outputTokens,
+  );
+  return isCrowded ? { verdict: "wait" } : { verdict: "go", outputTokens };
+}
+
+/** How long a job that was crowded out waits before it looks again. */
+export function crowdedWaitMs(attempt: number): number {
+  return Math.min(250 * attempt, 10_000);
+}

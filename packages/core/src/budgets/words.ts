@@ -1,0 +1,75 @@
+import type { Colleague } from "../agent.ts";
+import { TaskReference } from "../task.ts";
+import { oneLine } from "../text.ts";
+import { type Allowance, parseAllowance } from "./amount.ts";
+import type { BudgetScope } from "./budget.ts";
+
+export type SpendPeriod = "today" | "yesterday" | "this week" | "this month";
+
+export interface SpendQuestion {
+  type: "spend";
+  scope: BudgetScope | null;
+  period: SpendPeriod | null;
+}
+
+export interface LimitCommand {
+  type: "limit";
+  verb: "raise" | "lower" | "set";
+  /** Null when none is named. */
+  scope: BudgetScope | null;
+  isStep: boolean;
+  /** Null when it is missing or cannot be read. */
+  amount: Allowance | null;
+}
+
+const LONGEST_COMMAND = 160;
+const SPEND =
+  /^(?:show )?(?:spend|spending|budgets?)(?: (?:for |by |on |of )?(.+?))??(?: (today|yesterday|(?:this )?(?:week|month)))?$/;
+const LIMIT =
+  /^(raise|increase|lower|set) (?:the )?(?:(.+?) )??(?:daily )?budget(?: (?:for |of )?(.+?))??(?: (to|by) (.+?))?(?: (?:for )?today)?$/;
+
+/** Returns null for words that are about no budget of ours, such as "spend less time" or "raise the ad budget". */
+export function parseBudgetCommand(
+  text: string,
+  agents: readonly Colleague[],
+): SpendQuestion | LimitCommand | { type: "stranger"; name: string } | null {
+  if (text.length > LONGEST_COMMAND) return null;
+  const words = oneLine(text.toLowerCase().replaceAll("`", ""))
+    .replace(/[.!?]+$/, "")
+    .replace(/^please |,? please$/g, "");
+
+  const spend = SPEND.exec(words);
+  if (spend) {
+    const [, subject, period] = spend;
+    const scope = subject ? scopeNamed(subject, agents) : null;
+    if (subject && !scope) return null;
+    return {
+      type: "spend",
+      scope,
+      period: (period?.replace(/^(?=week|month)/, "this ") as SpendPeriod) ?? null,
+    };
+  }
+
+  const [, verb, before, after, preposition, amount] = LIMIT.exec(words) ?? [];
+  if (!verb || (before && after)) return null;
+  const subject = (before ?? after)?.replace(/^today['’]?s$/, "company");
+  const scope = subject ? scopeNamed(subject, agents) : null;
+  if (subject && !scope)
+    return /['’]s$/.test(subject) ? { type: "stranger", name: subject.slice(0, -2) } : null;
+  return {
+    type: "limit",
+    verb: verb === "increase" ? "raise" : (verb as LimitCommand["verb"]),
+    scope,
+    isStep: preposition === "by",
+    amount: amount ? parseAllowance(amount) : null,
+  };
+}
+
+function scopeNamed(subject: string, agents: readonly Colleague[]): BudgetScope | null {
+  const name = subject.replace(/^(?:@|the )|['’]s?$/g, "");
+  if (name === "company") return "company";
+  const agent = agents.find((one) => [one.id, one.name.toLowerCase()].includes(name));
+  if (agent) return `agent:${agent.id}`;
+  const task = name.startsWith("t") && TaskReference.safeParse(name).data;
+  return task ? `task:${task}` : null;
+}

@@ -1,0 +1,124 @@
+import {
+  type Budget,
+  type BudgetStop,
+  budgetStopped,
+  budgetWarning,
+  type Change,
+  type Colleague,
+  costOf,
+  fundCall,
+  isNearlySpent,
+  minus,
+  type OpenCall,
+  type Post,
+  plus,
+  type Task,
+  type Usage,
+  type WantedCall,
+  worstCase,
+} from "@agent-os/core";
+import { sql } from "drizzle-orm";
+import { isRefused, type Write } from "../commit.ts";
+import type { Lease } from "../jobs/lease.ts";
+import type { Books } from "./books.ts";
+import { holding } from "./holds.ts";
+
+/** Whose call it is. Null for the reading of a message. */
+export type Spender = { agent: string; task: number; run: string } | null;
+
+export type Reservation = { verdict: "go"; call: OpenCall } | { verdict: "wait" } | BudgetStop;
+
+/** Settles and reserves model calls during one step. Its writes commit with the step, or not at all. */
+export class Purse {
+  readonly writes: Write[] = [];
+  readonly #lease: Lease;
+  readonly #today: string;
+  readonly #agents: readonly Colleague[];
+  readonly #lostRace: boolean;
+  #budgets: Budget[];
+
+  constructor(lease: Lease, { today, budgets }: Books, agents: readonly Colleague[], lostRace = false) {
+    this.#lease = lease;
+    this.#today = today;
+    this.#budgets = budgets;
+    this.#agents = agents;
+    this.#lostRace = lostRace;
+  }
+
+  /** Charges a call what it used, or its whole reservation if that is not known. */
+  settle(change: Change, call: OpenCall, usage: Usage | null): void {
+    const held = costOf(call.model, worstCase(call));
+    const cost = usage ? costOf(call.model, usage) : held;
+    const statement = sql`
+      update agent_os.model_calls
+      set state = ${usage ? "settled" : "interrupted"}, microdollars = ${cost.microdollars}, tokens = ${cost.tokens}
+      where id = ${call.id} and state = 'open' returning id`;
+    // Checked writes run first, so the room that this frees is there for the next reservation.
+    this.writes.push({ statement, orRefuse: "lease lost" });
+
+    this.#budgets = this.#budgets.map((budget) =>
+      budget.period === "" || budget.period === call.day
+        ? { ...budget, spent: plus(budget.spent, cost), reserved: minus(budget.reserved, held) }
+        : budget,
+    );
+    for (const budget of this.#budgets.filter(isNearlySpent))
+      this.#tellOnce(change, budget, "warned", budgetWarning(budget, this.#agents));
+  }
+
+  /** Charges its reservation to a call that an earlier attempt left open, unless the tick has. */
+  writeOff(call: OpenCall): void {
+    this.writes.push({
+      statement: sql`update agent_os.model_calls set state = 'interrupted' where id = ${call.id} and state = 'open'`,
+    });
+  }
+
+  /** The ledger's trigger checks the room again under a lock, and refuses the commit if another call took it. */
+  reserve(change: Change, wanted: WantedCall, spender: Spender): Reservation {
+    const funding = fundCall(wanted, this.#budgets);
+    // A task's own budget is spoken of in its thread.
+    if (funding.verdict === "stop" && funding.budget.period !== "")
+      this.#tellOnce(change, funding.budget, "stopped", budgetStopped(funding, this.#agents));
+    if (funding.verdict !== "go") return funding;
+    if (this.#lostRace) return { verdict: "wait" };
+
+    const day = this.#budgets[0]?.period ?? this.#today;
+    const call = { ...wanted, id: crypto.randomUUID(), day, outputTokens: funding.outputTokens };
+    const { microdollars, tokens } = costOf(call.model, worstCase(call));
+    const ceilings = this.#budgets.map(({ scope, period, limit }) => ({ scope, period, ...limit }));
+    const { agent = null, task = null, run = null } = spender ?? {};
+    this.writes.push({
+      statement: sql`
+        insert into agent_os.model_calls (id, day, agent, task, run, model, job, attempt, microdollars, tokens, ceilings)
+        values (${call.id}, ${day}, ${agent}, ${task}, ${run}, ${call.model}, ${this.#lease.id}, ${this.#lease.attempt},
+          ${microdollars}, ${tokens}, ${JSON.stringify(ceilings)})`,
+    });
+    return { verdict: "go", call };
+  }
+
+  /** Sets a run aside with its checkpoint until the budget that stopped it has new terms. */
+  hold(change: Change, task: Task, spender: NonNullable<Spender>, stop: BudgetStop): void {
+    const status = task.approved ? "queued" : task.status;
+    change.update(task, "run.held", { status }, { data: { scope: stop.budget.scope } });
+    change.post({ task: task.id }, budgetStopped(stop, this.#agents, task.id));
+    this.writes.push(holding(spender, stop.budget));
+  }
+
+  /** Of several steps that would say it at once, one commits, and the others read again and find it said. */
+  #tellOnce(change: Change, { scope, terms, told }: Budget, kind: "warned" | "stopped", post: Post): void {
+    if (told[kind] === terms) return;
+    change.record(`budget.${kind}`, { data: { scope, terms } });
+    change.post({ named: "ops" }, post);
+    const statement = sql`
+      insert into agent_os.budget_notices as said (scope, kind, terms) values (${scope}, ${kind}, ${terms})
+      on conflict (scope, kind) do update set terms = excluded.terms where said.terms <> excluded.terms returning kind`;
+    this.writes.push({ statement, orRefuse: "stale task" });
+  }
+}
+
+/** A step that loses the race for room is decided once more with no reservation, so that the rest of it is kept. */
+export function racingForRoom<Result>(step: (lostRace: boolean) => Promise<Result>): Promise<Result> {
+  return step(false).catch((error) => {
+    if (isRefused(error, "no room")) return step(true);
+    throw error;
+  });
+}

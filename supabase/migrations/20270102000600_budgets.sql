@@ -1,0 +1,147 @@
+-- What ORG.md sets. Anything it leaves out has a default in packages/core.
+alter table agent_os.company add budgets jsonb not null default '{}';
+alter table agent_os.agents add budget jsonb;
+
+-- Running totals of the ledger, which only its trigger writes, and any limit set from chat.
+create table agent_os.budgets (
+  group_id text not null default 'main',
+  -- company, agent:kai or task:42
+  scope text not null,
+  -- The company's calendar day. Empty for a task, whose budget lasts its life.
+  period text not null,
+  spent_microdollars bigint not null default 0,
+  spent_tokens bigint not null default 0,
+  reserved_microdollars bigint not null default 0,
+  reserved_tokens bigint not null default 0,
+  override jsonb,
+  primary key (scope, period)
+) with (fillfactor = 70);
+
+-- The ledger. An open call holds the most that it can cost; a closed one, what it was charged.
+create table agent_os.model_calls (
+  id uuid primary key,
+  group_id text not null default 'main',
+  at timestamptz not null default agent_os.now(),
+  day text not null,
+  -- Null for the reading of a message.
+  agent text,
+  task integer,
+  run uuid,
+  model text not null,
+  -- The lease it was made under. Once that is gone, nobody is left to settle it.
+  job bigint not null,
+  attempt integer not null,
+  state text not null default 'open' check (state in ('open', 'settled', 'interrupted')),
+  microdollars bigint not null check (microdollars >= 0),
+  tokens bigint not null check (tokens >= 0),
+  -- The budgets that it counts against and their limits, the company's first.
+  ceilings jsonb not null
+);
+create index calls_by_day on agent_os.model_calls (day, agent);
+create index calls_by_task on agent_os.model_calls (task);
+create index open_calls on agent_os.model_calls (job) where state = 'open';
+
+-- A trigger runs after the rest of its statement, so the company's row, which every call shares, is locked last.
+create function agent_os.count_call() returns trigger language plpgsql security definer set search_path = '' as $$
+declare
+  budget record;
+  fits boolean;
+begin
+  if old.state <> 'open' then
+    raise exception 'spend is never refunded: call % is closed', old.id;
+  end if;
+  for budget in
+    select * from jsonb_to_recordset(new.ceilings) as (scope text, period text, microdollars bigint, tokens bigint)
+  loop
+    if tg_op = 'INSERT' then
+      insert into agent_os.budgets as b (scope, period, reserved_microdollars, reserved_tokens)
+      values (budget.scope, budget.period, new.microdollars, new.tokens)
+      on conflict (scope, period) do update
+      set reserved_microdollars = b.reserved_microdollars + new.microdollars, reserved_tokens = b.reserved_tokens + new.tokens
+      returning b.spent_microdollars + b.reserved_microdollars <= budget.microdollars
+        and b.spent_tokens + b.reserved_tokens <= budget.tokens into fits;
+      perform agent_os.require(fits, 'no room');
+    else
+      update agent_os.budgets
+      set reserved_microdollars = reserved_microdollars - old.microdollars, reserved_tokens = reserved_tokens - old.tokens,
+        spent_microdollars = spent_microdollars + new.microdollars, spent_tokens = spent_tokens + new.tokens
+      where scope = budget.scope and period = budget.period;
+    end if;
+  end loop;
+  return null;
+end $$;
+create trigger counted after insert or update on agent_os.model_calls
+  for each row execute function agent_os.count_call();
+
+-- `terms` names a budget's period and limits. Each kind of notice is given once under the same terms.
+create table agent_os.budget_notices (
+  group_id text not null default 'main',
+  scope text not null,
+  kind text not null,
+  terms text not null,
+  primary key (scope, kind)
+);
+
+-- A held run has no job, so nothing polls for it. It gets one when its budget's terms change.
+create table agent_os.budget_holds (
+  run uuid primary key,
+  group_id text not null default 'main',
+  task integer not null,
+  agent text not null,
+  scope text not null,
+  terms text not null
+);
+
+-- Functions, because every step of every run reads these and a function keeps its plans.
+create function agent_os.accounts(scopes text[]) returns json language plpgsql stable
+  set search_path = '' set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
+begin
+  return to_json(array(
+    select json_build_object(
+      'scope', wanted.scope,
+      'configured', case when wanted.scope like 'agent:%'
+        then (select budget from agent_os.agents where group_id = company.group_id and id = substr(wanted.scope, 7))
+        else company.budgets->split_part(wanted.scope, ':', 1) end,
+      'latest', (
+        select json_build_object('period', period, 'override', override,
+          'spent', json_build_object('microdollars', spent_microdollars, 'tokens', spent_tokens),
+          'reserved', json_build_object('microdollars', reserved_microdollars, 'tokens', reserved_tokens))
+        from agent_os.budgets where scope = wanted.scope order by period desc limit 1),
+      'told', (select coalesce(json_object_agg(kind, terms), '{}') from agent_os.budget_notices where scope = wanted.scope))
+    from agent_os.company, unnest(scopes) with ordinality as wanted (scope, place) order by place));
+end $$;
+
+create function agent_os.is_held(of_run uuid) returns boolean language plpgsql stable set search_path = '' as $$
+begin
+  return exists (select from agent_os.budget_holds where run = of_run);
+end $$;
+
+-- The runs that an agent has started on a task since the orchestrator's last word or the last result.
+create function agent_os.fruitless_runs(of_task integer, by_agent text) returns integer language plpgsql stable
+  set search_path = '' as $$
+begin
+  return (
+    select count(*) from agent_os.events
+    where task = of_task and type = 'run.started' and actor = 'agent:' || by_agent and id > coalesce((
+      select id from agent_os.events
+      where task = of_task
+        and (actor like 'orchestrator%' or type = 'action.done' or after->>'status' in ('done', 'review', 'failed'))
+      order by id desc limit 1), 0));
+end $$;
+
+revoke all on function agent_os.count_call, agent_os.accounts, agent_os.is_held, agent_os.fruitless_runs from public;
+grant execute on function agent_os.accounts, agent_os.is_held, agent_os.fruitless_runs to agent_os_worker;
+grant select, insert (scope, period, override), update (override) on agent_os.budgets to agent_os_worker;
+grant select, insert, update (state, microdollars, tokens) on agent_os.model_calls to agent_os_worker;
+grant select, insert, update on agent_os.budget_notices to agent_os_worker;
+grant select, insert, delete on agent_os.budget_holds to agent_os_worker;
+
+do $$
+declare
+  name text;
+begin
+  foreach name in array array['budgets', 'model_calls', 'budget_notices', 'budget_holds'] loop
+    execute format('alter table agent_os.%I enable row level security', name);
+    execute format('create policy workers on agent_os.%I to agent_os_worker using (true)', name);
+  end loop;
+end $$;
