@@ -22,13 +22,19 @@ const QUERY_TIMEOUT_MS = 20_000;
 
 /** Connects on first use. Workers may not share a connection between requests, so each opens its own. */
 export function openDatabase(connectionString: string, onWork: Database["onWork"] = () => {}): Database {
-  const pool = new pg.Pool({
-    connectionString,
-    max: 2,
-    idleTimeoutMillis: IDLE_MS,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    query_timeout: QUERY_TIMEOUT_MS,
-  });
+  return databaseOn(
+    { connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, query_timeout: QUERY_TIMEOUT_MS },
+    onWork,
+  );
+}
+
+/** For the owner, whom no sender is waiting for and whose migrations may be long. */
+export function openOwnerDatabase(connectionString: string): Database {
+  return databaseOn({ connectionString, connectionTimeoutMillis: 15_000 }, () => {});
+}
+
+function databaseOn(config: pg.PoolConfig, onWork: Database["onWork"]): Database {
+  const pool = new pg.Pool({ ...config, max: 2, idleTimeoutMillis: IDLE_MS });
   // A connection that breaks fails its own statement, or is dropped if idle. Unheard, it would crash the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   return { session: drizzle(pool), pool, onWork, close: () => pool.end() };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { errorMessage } from "@agent-os/core";
-import { type Database, openDatabase } from "@agent-os/plane";
-import { createWorkerLogin, migrate } from "@agent-os/plane/owner";
+import type { Database } from "@agent-os/plane";
+import { createWorkerLogin, migrate, openOwnerDatabase } from "@agent-os/plane/owner";
 import { PRODUCT_ROOT, settingsPath, statePath } from "../paths.ts";
 import { startEmbeddedPostgres } from "./embedded.ts";
 
@@ -21,7 +21,7 @@ export async function startPostgres(
   const server = serverUrl
     ? { url: serverUrl, close: async () => {} }
     : await startEmbeddedPostgres(statePath(dir, "postgres"), password);
-  const owner = openDatabase(server.url);
+  const owner = openOwnerDatabase(server.url);
   const close = (): Promise<void> => owner.close().finally(server.close);
   try {
     await migrate(owner, join(PRODUCT_ROOT, "supabase/migrations"));
