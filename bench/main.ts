@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { timeGate } from "./gate.ts";
 import { locomoSuite, promptSuite, scaleSuite } from "./memory-suite.ts";
+import { rollbackSuite } from "./rollback.ts";
 import { speedSuite } from "./speed-suite.ts";
 import { printTable, verdict } from "./table.ts";
 
@@ -19,6 +20,7 @@ const SUITES: Record<string, () => Promise<void> | void> = {
   prompt: promptSuite,
   scale: scaleSuite,
   gate: gateSuite,
+  rollback: rollbackSuite,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

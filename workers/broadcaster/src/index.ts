@@ -16,6 +16,8 @@ import { decide } from "./repo/decide.ts";
 import { repoExecutors } from "./repo/executors.ts";
 import { GitHub } from "./repo/github.ts";
 import { syncCompany } from "./repo/sync.ts";
+import { explainThread, markThread } from "./rollback-posts.ts";
+import { undoInRepo } from "./rollback-repo.ts";
 import { connectWorkspace, sweep } from "./workspace.ts";
 
 const SlackSettings = z.object({
@@ -37,6 +39,7 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
     const github = (): GitHub => new GitHub(readSettings(GitHubSettings, this.env, "broadcaster"));
     if (work.kind === "sync") return syncCompany(job, github());
     if (work.kind === "decide") return decide(job, github(), work);
+    if (work.kind === "undo") return undoInRepo(job, github(), work);
     if (work.kind === "act") return executeAction(job, work, repoExecutors(job, github()));
     const settings = readSettings(SlackSettings, this.env, "broadcaster");
     const slack = slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL);
@@ -49,6 +52,10 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
         return showAction(job, slack, work);
       case "card":
         return redrawCard(job, slack, work);
+      case "mark":
+        return markThread(job, slack, work);
+      case "explain":
+        return explainThread(job, slack, work);
       case "connect":
         return void (await connectWorkspace(job, slack));
       case "sweep":

@@ -5,6 +5,7 @@ import {
   type Channel,
   Hopeless,
   type Post,
+  type PostOrigin,
   Postponed,
   type Task,
   type Thread,
@@ -20,6 +21,7 @@ import { connectWorkspace } from "./workspace.ts";
 interface Errand extends Job, ChatState {
   slack: SlackClient;
   workspace: Workspace;
+  origin?: PostOrigin | undefined;
 }
 
 const FIRST_SYNC_MS = 30_000;
@@ -29,8 +31,9 @@ interface Address {
   ts: string | null;
 }
 
-export async function deliverPost(job: Job, slack: SlackClient, { to, post }: WorkOf<"post">): Promise<void> {
-  const errand = await prepare(job, slack, "task" in to ? to.task : null);
+export async function deliverPost(job: Job, slack: SlackClient, work: WorkOf<"post">): Promise<void> {
+  const { to, post, origin } = work;
+  const errand = { ...(await prepare(job, slack, "task" in to ? to.task : null)), origin };
   const key = `job:${job.lease.id}:${job.lease.createdAt.getTime()}`;
   if ("named" in to) await sendAs(errand, key, { channel: channelId(errand, to.named), ts: null }, post);
   else if (errand.task) await sendAs(errand, key, await threadOf(errand, errand.task), post);
@@ -87,14 +90,23 @@ async function threadOf(errand: Errand, task: Task): Promise<Thread> {
 }
 
 function sendAs(
-  { slack, lease, agents }: Errand,
+  { slack, lease, agents, origin }: Errand,
   key: string,
   to: Address,
   post: Post,
 ): Promise<string | null> {
   const persona = agents.find(({ id }) => id === post.from);
   const { ageMs, unsureForMs, attempt } = lease;
-  return send(slack, { ...to, key, post, persona, ageMs, unsureForMs, isFirstAttempt: attempt === 1 });
+  return send(slack, {
+    ...to,
+    key,
+    post,
+    origin,
+    persona,
+    ageMs,
+    unsureForMs,
+    isFirstAttempt: attempt === 1,
+  });
 }
 
 function channelId({ workspace }: Errand, name: Channel): string {

@@ -1,0 +1,3 @@
+export * from "./post.ts";
+export * from "./story.ts";
+export * from "./task.ts";

@@ -1,0 +1,113 @@
+import type { Action } from "../actions/action.ts";
+import type { CardContext } from "../card.ts";
+import type { Event } from "../event.ts";
+import { memoryLabel } from "../memory/memory.ts";
+import { paragraphs, section } from "../rollback/wording.ts";
+import { taskLabel } from "../task.ts";
+import { count, formatTime, literal, shorten } from "../text.ts";
+import type { Story } from "./story.ts";
+import { quoted, who } from "./voice.ts";
+
+const STEPS_SHOWN = 8;
+const VERBS: Record<string, string> = {
+  "task.approved": "approved it",
+  "task.rejected": "rejected it",
+  "task.deferred": "deferred it",
+  "task.resurfaced": "brought it back on time",
+  "task.routed": "routed it",
+  "task.cancelled": "cancelled it",
+  "task.closed": "marked it done",
+  "task.retried": "restarted it",
+  "task.held": "held it",
+  "task.input": "said",
+  "task.asked": "asked",
+  "task.answered": "answered",
+  "task.handed_off": "handed it on",
+  "task.finished": "reported",
+  "task.failed": "gave up",
+  "task.restored": "rolled it back",
+  "task.reinstated": "undid the rollback",
+};
+
+/** The trigger, the chain of causes, who approved, what the run knew and the cost. */
+export function explainTask(story: Story, context: CardContext): string {
+  const { task, events, origins, actions, decisions, memories } = story;
+  const steps = events.flatMap((event) => stepOf(event, events, context) ?? []);
+  const heading =
+    steps.length > STEPS_SHOWN ? `**Then** (the last ${STEPS_SHOWN} of ${steps.length})` : "**Then**";
+  const known = memories.map(({ id, text, state }) => {
+    return `${memoryLabel(id)}${quoted(text)}${state === "active" ? "" : `, now ${state}`}`;
+  });
+  const approvals = [approvalOf(story, context), ...actions.toReversed().map((one) => grantOf(one, context))];
+  return paragraphs(
+    `🔎 **Why ${taskLabel(task.id)} · ${literal(shorten(task.title, 60))}**`,
+    section("**Trigger**", triggers(origins, context)),
+    section(heading, steps.slice(-STEPS_SHOWN), STEPS_SHOWN),
+    section("**Approvals**", approvals, 6),
+    section("**Decisions that its last run had**", decisions.map(literal)),
+    section("**Memories that it had**", known),
+    costOf(story),
+  );
+}
+
+function triggers(origins: Event[], context: CardContext): string[] {
+  return origins.map(({ actor, type, task, text, at }, index) => {
+    const verb = type === "task.proposed" ? "proposed" : "started";
+    const what = index === 0 ? "it" : `${taskLabel(task ?? 0)}${quoted(text?.title)}`;
+    const parent = origins[index + 1]?.task;
+    const during = parent ? `, while working on ${taskLabel(parent)}` : "";
+    return `${who(actor, context)} ${verb} ${what} on ${formatTime(at, context.timeZone)}${during}`;
+  });
+}
+
+function stepOf(event: Event, events: Event[], context: CardContext): string | null {
+  const { type, actor, text, data } = event;
+  if (type === "run.started") return `${who(actor, context)} ran${wakerOf(event, events)}`;
+  const verb = VERBS[type];
+  // An action's outcome is told among the approvals.
+  return verb && !data?.action ? `${who(actor, context)} ${verb}${quoted(text?.body)}` : null;
+}
+
+/** A run's first event has the cause of the change that queued it. */
+function wakerOf({ id, cause }: Event, events: Event[]): string {
+  const waker = events.findLast((event) => event.id < id && event.cause === cause && event.type in WAKERS);
+  if (!waker) return "";
+  return `, woken by ${waker.data?.action ? "the outcome of a request" : WAKERS[waker.type]}`;
+}
+
+const WAKERS: Record<string, string> = {
+  "task.created": "the request",
+  "task.approved": "your approval",
+  "task.routed": "your routing",
+  "task.retried": "the restart",
+  "task.resurfaced": "the timer",
+  "task.input": "your message",
+  "task.handed_off": "the hand-off",
+  "task.finished": "unread input",
+  "task.reinstated": "the undoing of a rollback",
+};
+
+function approvalOf({ task, events }: Story, context: CardContext): string {
+  const approval = task.approved && events.findLast(({ after }) => after?.approved === true);
+  if (!approval) return "The task: not approved";
+  const how = approval.type === "task.created" ? ", by starting it" : "";
+  return `The task: ${who(approval.actor, context)}${how}, ${formatTime(approval.at, context.timeZone)}`;
+}
+
+function grantOf({ request, state, grantedBy, level, reason, edited }: Action, context: CardContext): string {
+  const byPlane = level === "notify" ? "You were told, and did not stop it." : "It needed no approval.";
+  const byHuman = `${who(grantedBy ?? "", context)} approved it${edited ? ", with your own text" : ""}.`;
+  const grant = grantedBy === null ? "" : grantedBy === "plane" ? `${byPlane} ${literal(reason)}` : byHuman;
+  return `To ${literal(shorten(request.title, 70))}: ${state}. ${grant}`.trim();
+}
+
+function costOf({ runs }: Story): string {
+  if (runs.length === 0) return "**Cost:** nothing, since no agent has run on it.";
+  let [microdollars, tokens] = [0, 0];
+  for (const { meter } of runs) {
+    microdollars += meter.microdollars;
+    tokens += meter.inputTokens + meter.outputTokens + meter.cacheReadTokens + meter.cacheWriteTokens;
+  }
+  const dollars = (microdollars / 1_000_000).toFixed(microdollars < 100_000 ? 4 : 2);
+  return `**Cost:** $${dollars} · ${tokens.toLocaleString("en")} tokens · ${count(runs.length, "run")}`;
+}

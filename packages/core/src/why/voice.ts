@@ -1,0 +1,16 @@
+import { API_ACTOR, agentIdOf } from "../actor.ts";
+import { nameOf } from "../agent.ts";
+import type { CardContext } from "../card.ts";
+import { gist, literal } from "../text.ts";
+
+/** An actor, as the subject of a sentence. */
+export function who(actor: string, { agents }: CardContext): string {
+  const agent = agentIdOf(actor);
+  if (agent) return literal(nameOf(agents, agent));
+  if (actor === API_ACTOR) return "You (by the API)";
+  return actor.startsWith("orchestrator:") ? "You" : "The plane";
+}
+
+export function quoted(words: string | undefined): string {
+  return words ? ` “${literal(gist(words, 70))}”` : "";
+}

@@ -1,0 +1,93 @@
+import { Evidence, MOST_EVENTS, NO_TASK, type Selection } from "@agent-os/core";
+import { and, type SQL, sql } from "drizzle-orm";
+import { queryRow, type Session } from "../database.ts";
+import { list, TASK } from "../fragments.ts";
+
+const MEMORY_EVENTS = ["memory.noted", "memory.imported", "memory.superseded", "memory.merged"];
+
+const TRACE = sql`'id', id, 'at', floor(extract(epoch from at) * 1000), 'type', type, 'actor', actor, 'run', run`;
+
+/** The latest word on a commit: its revert, or the revert of that. */
+export function latestRevertOf(commit: SQL): SQL {
+  return sql`from agent_os.events reverts where reverts.type in ('rollback.reverted', 'rollback.recommitted')
+    and reverts.data->>'commit' = ${commit} order by reverts.id desc limit 1`;
+}
+
+export function knownMemories(ids: SQL): SQL {
+  const twins = sql`from agent_os.memories twins where twins.fingerprint = memories.fingerprint`;
+  return list(sql`
+    select json_build_object('id', id, 'state', state, 'supersededBy', superseded_by, 'fingerprint', fingerprint,
+      'twin', (select twins.id ${twins} and twins.state = 'active' and twins.id <> memories.id),
+      'isForgotten', exists (select ${twins} and twins.state = 'forgotten' and twins.id > memories.id))
+    from agent_os.memories where id = any (${ids}) order by id`);
+}
+
+export function tasksAmong(ids: SQL): SQL {
+  return list(sql`select ${TASK} from agent_os.tasks where id = any (${ids}) order by id desc`);
+}
+
+/** Reads by time and never by id, since ids commit out of order. It costs as much as the range, whatever the log's size. */
+export function readEvidence(session: Session, selection: Selection): Promise<Evidence> {
+  const taskEvents = sql`
+    select json_build_object(${TRACE}, 'task', task, 'inRange', id in (select id from picked), 'before', before,
+      'text', (select id from agent_os.event_texts where id = text_id and not retracted),
+      'data', json_strip_nulls(json_build_object(
+        'action', data->'action', 'rollback', data->'rollback', 'back', data->'back')))
+    from agent_os.events where task = any (array(select task from touched)) and type <> 'run.ended' order by id`;
+  const memoryEvents = sql`
+    select json_build_object(${TRACE}, 'task', home, 'inRange', true, 'before', null, 'text', null,
+      'data', jsonb_strip_nulls(data))
+    from noted order by id`;
+  const memoryIds = sql`array(
+    select jsonb_array_elements(coalesce(data->'memories', jsonb_build_array(data->'memory')))::integer from noted)`;
+  const actions = sql`
+    select json_build_object('id', id, 'task', task, 'agent', agent, 'class', class, 'state', state,
+      'title', request->'title', 'undoable', request->'undoable', 'commit', undo->'commit')
+    from agent_os.actions where task = any (array(select task from touched)) order by requested_at, id`;
+  const statement = sql`
+    with found as materialized (
+      select id, at, type, actor, cause, run, task, data from agent_os.events
+      where ${inRange(selection)} and ${byWhom(selection)} limit ${MOST_EVENTS + 1}
+    ), picked as materialized (
+      select * from found where (select count(*) from found) <= ${MOST_EVENTS}
+    ), noted as materialized (
+      select *, coalesce((select task from agent_os.runs where runs.id = picked.run), (select task from agent_os.actions
+        where actions.id = substring(cause from '^action:([0-9a-f-]{36})$')::uuid), ${NO_TASK}) as home
+      from picked where type in ${MEMORY_EVENTS}
+    ), touched as materialized (
+      select task from picked where task is not null and type <> 'run.ended' union select home from noted
+    )
+    select (select count(*) from found) > ${MOST_EVENTS} as "isTooLarge",
+      ${tasksAmong(sql`array(select task from touched)`)} as tasks, ${list(taskEvents)} as "taskEvents",
+      ${list(memoryEvents)} as "memoryEvents", ${knownMemories(memoryIds)} as memories, ${list(actions)} as actions,
+      ${ownCommits(selection)} as commits`;
+  return queryRow(session, Evidence, statement);
+}
+
+function inRange({ since, task }: Selection): SQL {
+  const ofTask = sql`id = any (array(
+    select id from agent_os.events where task = ${task}
+    union all select id from agent_os.events
+      where before is null and run = any (array(select id from agent_os.runs where task = ${task}))
+    union all select id from agent_os.events
+      where type = 'memory.merged' and cause = any (array(select 'action:' || id from agent_os.actions where task = ${task}))))`;
+  return and(since ? sql`at >= ${since}` : undefined, task ? ofTask : undefined) ?? sql`false`;
+}
+
+function byWhom({ agent, everything }: Selection): SQL {
+  if (agent) return sql`actor = ${`agent:${agent}`}`;
+  return everything ? sql`actor <> 'plane'` : sql`actor like 'agent:%'`;
+}
+
+/** An agent's commits are found through its actions. One that was pushed by hand is never among these. */
+function ownCommits({ since, task, everything }: Selection): SQL {
+  if (!everything || task) return sql`'[]'::json`;
+  return list(sql`
+    select json_build_object('event', made.id, 'commit', made.data->'sha', 'title', coalesce(
+      (select split_part(text->>'body', e'\n', 1) from agent_os.event_texts where id = made.text_id), 'a commit'))
+    from agent_os.events asked
+    join agent_os.events made on made.type = 'repo.committed' and made.data->>'key' = asked.data->>'key'
+    where asked.type = 'decision.requested' and asked.at >= ${since}
+      and (select reverts.type ${latestRevertOf(sql`made.data->>'sha'`)}) is distinct from 'rollback.reverted'
+    order by made.id`);
+}

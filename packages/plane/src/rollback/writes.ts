@@ -1,0 +1,66 @@
+import {
+  AGENT_QUEUE_PREFIX,
+  type MemoryMove,
+  type PlanItem,
+  type Rollback,
+  type Situation,
+} from "@agent-os/core";
+import { and, eq, sql } from "drizzle-orm";
+import type { Write } from "../commit.ts";
+import type { Session } from "../database.ts";
+import { rollbacks } from "../schema/index.ts";
+
+/** Moves a rollback on, unless another message got there first. */
+export function advancing(
+  session: Session,
+  { id, state }: Rollback,
+  fields: Partial<typeof rollbacks.$inferInsert>,
+): Write {
+  const statement = session
+    .update(rollbacks)
+    .set(fields)
+    .where(and(eq(rollbacks.id, id), eq(rollbacks.state, state)))
+    .returning({ id: rollbacks.id });
+  return { statement, orRefuse: "stale task" };
+}
+
+/** Lifting a hold adds no job, yet the queues that it frees need waking. */
+export function queuesFreed({ agents }: Situation): string[] {
+  return [...agents.map(({ id }) => AGENT_QUEUE_PREFIX + id), "actions", "repo"];
+}
+
+export function settingRetracted(items: PlanItem[], retracted: boolean): Write {
+  const ids = sql.param(items.flatMap(({ texts }) => texts));
+  return {
+    statement: sql`update agent_os.event_texts set retracted = ${retracted} where id = any (${ids}::uuid[])`,
+  };
+}
+
+/** Memories leave use before any comes into it, because two that say the same may never be in use together. */
+export function movingMemories(moves: MemoryMove[]): Write[] {
+  const { leaving = [], returning = [] } = Object.groupBy(moves, ({ to }) =>
+    to.state === "active" ? "returning" : "leaving",
+  );
+  return [leaving, returning]
+    .filter((some) => some.length > 0)
+    .map((some) => {
+      const rows = some.map(({ id, from, to }) => ({ id, was: from.state, ...to }));
+      const statement = sql`
+        update agent_os.memories set state = moves.state, superseded_by = moves."supersededBy"
+        from json_to_recordset(${JSON.stringify(rows)}) moves (id integer, was text, state text, "supersededBy" integer)
+        where memories.id = moves.id and memories.state = moves.was returning memories.id`;
+      return { statement, orRefuse: "stale task", rows: rows.length };
+    });
+}
+
+/** Drops the posts that have not gone out, and the card of a proposal that nobody has seen. */
+export function withdrawingPosts(items: PlanItem[]): Write {
+  const posts = items.flatMap(({ task, moments }) => moments.map((at) => `thread:${task}@${at}`));
+  const cancelled = items.filter(({ restore }) => restore?.to.status === "cancelled");
+  const threads = cancelled.map(({ task }) => `thread:${task}`);
+  const statement = sql`
+    delete from agent_os.jobs where queue = 'posts' and holder is null and (
+      strand || '@' || (work->'origin'->>'at') in (select unnest(${sql.param(posts)}::text[]))
+      or (work->>'kind' = 'thread' and unsure_since is null and strand in (select unnest(${sql.param(threads)}::text[]))))`;
+  return { statement };
+}

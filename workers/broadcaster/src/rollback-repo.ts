@@ -1,0 +1,37 @@
+import { isDecisionFile, readDecision } from "@agent-os/company";
+import { type Decision, Hopeless, loosens, type WorkOf } from "@agent-os/core";
+import { undoDeed } from "@agent-os/plane";
+import type { Job } from "@agent-os/runtime";
+import { repoExecutors } from "./repo/executors.ts";
+import type { GitHub } from "./repo/github.ts";
+import { readCommit } from "./repo/history.ts";
+import { revertCommit } from "./repo/revert.ts";
+import { syncCompany } from "./repo/sync.ts";
+import { savedText, treeOf } from "./repo/tree.ts";
+import { waitingVisibly } from "./repo/waiting.ts";
+
+/** Takes back a commit or a pull request, or brings a commit back. */
+export function undoInRepo(job: Job, github: GitHub, work: WorkOf<"undo">): Promise<void> {
+  async function revert(commit: string, key: string): Promise<string> {
+    if (await wouldLoosen(github, commit))
+      throw new Hopeless("That would loosen a rule, which a rollback never does. Use `revoke` or `decide:`.");
+    const sha = await revertCommit(github, commit, { key, actor: "plane", askedAt: job.lease.createdAt });
+    await syncCompany(job, github);
+    return sha;
+  }
+  const undoers = { executors: repoExecutors(job, github), revert };
+  return waitingVisibly(job, { named: "ops" }, () => undoDeed(job, work, undoers));
+}
+
+async function wouldLoosen(github: GitHub, sha: string): Promise<boolean> {
+  const { files, parents } = await readCommit(github, sha);
+  const paths = files.map(({ filename }) => filename).filter(isDecisionFile);
+  if (paths.length === 0 || !parents[0]) return false;
+  return loosens(await decisionsAt(github, sha, paths), await decisionsAt(github, parents[0].sha, paths));
+}
+
+async function decisionsAt(github: GitHub, commit: string, paths: string[]): Promise<Decision[]> {
+  const tree = await treeOf(github, commit);
+  const texts = await Promise.all(paths.map((path) => savedText(github, tree, path)));
+  return paths.flatMap((path, index) => readDecision(path, texts[index] ?? "").decision ?? []);
+}
