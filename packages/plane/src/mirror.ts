@@ -6,6 +6,7 @@ import type { Write } from "./commit.ts";
 import { type Database, queryRow, rethrowCause, type Session } from "./database.ts";
 import { jsonOf, list } from "./fragments.ts";
 import { keeping, type Lease } from "./jobs/lease.ts";
+import { recordsOf } from "./records.ts";
 import { agents, company, decisions, fetchedBlobs, files } from "./schema/index.ts";
 import { changeTask } from "./transact.ts";
 
@@ -89,14 +90,10 @@ function setOf(values: string[]): SQL {
 
 /** Touches only the rows that differ. */
 function upsert<Row extends object>(table: Table, key: keyof Row & string, rows: Row[]): SQL {
-  const columns = Object.entries(getTableColumns(table)).filter(([field]) => field !== "group");
-  const names = (prefix = ""): SQL => sql.raw(columns.map(([, { name }]) => `${prefix}"${name}"`).join(", "));
-  const records = rows.map((row) =>
-    Object.fromEntries(columns.map(([field, { name }]) => [name, row[field as keyof Row]])),
-  );
+  const fields = Object.keys(getTableColumns(table)).filter((field) => field !== "group");
+  const { names, select } = recordsOf(table, rows, fields);
   return sql`
-    insert into ${table} as stored (${names()})
-    select ${names()} from json_populate_recordset(null::${table}, ${JSON.stringify(records)})
+    insert into ${table} as stored (${names()}) ${select}
     on conflict (group_id, ${sql.identifier(key)}) do update set (${names()}) = (${names("excluded.")})
     where (${names("stored.")}) is distinct from (${names("excluded.")})`;
 }

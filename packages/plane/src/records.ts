@@ -8,8 +8,8 @@ export interface Records {
 }
 
 /** Any number of rows as one parameter. A statement takes only 65,535, and each costs time to build. */
-export function recordsOf(table: Table, rows: object[]): Records {
-  const given = new Set(rows.flatMap(Object.keys));
+export function recordsOf(table: Table, rows: object[], fields = rows.flatMap(Object.keys)): Records {
+  const given = new Set(fields);
   const columns = Object.entries(getTableColumns(table)).filter(([field]) => given.has(field));
   const names = (prefix = ""): SQL => sql.raw(columns.map(([, { name }]) => `${prefix}"${name}"`).join(", "));
   const records = rows.map((row) =>
