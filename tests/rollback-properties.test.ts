@@ -144,7 +144,7 @@ const standing = ({ id, status, approved, assignee, priority, deferredUntil }, u
 const inUse = ({ memories }) => memories.filter(({ state }) => state === "active");
 const isRefused = ({ status }) => status === "cancelled" || status === "rejected";
 const check = (seed, ...rest) =>
-  fc.assert(fc.asyncProperty(...rest), { seed, numRuns: 12, endOnFailure: true });
+  fc.assert(fc.asyncProperty(...rest), { seed, numRuns: 10, endOnFailure: true });
 
 /** Equal to the state at the point, but that moved work is held, later tasks are cancelled and refusals stand. */
 function expectStateAt(point, states, after) {

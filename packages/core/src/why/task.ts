@@ -19,6 +19,8 @@ const VERBS: Record<string, string> = {
   "task.closed": "marked it done",
   "task.retried": "restarted it",
   "task.held": "held it",
+  "task.looped": "was caught in a loop",
+  "run.held": "ran out of budget",
   "task.input": "said",
   "task.asked": "asked",
   "task.answered": "answered",
