@@ -151,6 +151,61 @@ describe("from Slack", () => {
   });
 });
 
+describe("forgetting", () => {
+  test("“that” is never a memory from before the last answer", async () => {
+    await company.command("remember: the office is in Lyon");
+    await company.command("status");
+    expect(await company.command("forget that")).toContain("Forget which?");
+  });
+
+  test("takes every copy of the words, whoever keeps it", async () => {
+    await run("kai", remember("The yak supplier is late"));
+    await company.command("remember: the yak supplier is late");
+    expect(await company.command("forget that")).toContain("Forgot");
+    const task = await run("kai", remember("The yak supplier is late", { shared: true }));
+    expect([systemOf(task).includes("yak"), resultsOf(task)[0]]).toEqual([
+      false,
+      expect.stringContaining("forgotten"),
+    ]);
+  });
+
+  test("a correction does not come back as a search hit, and the run that acted on it is listed", async () => {
+    const task = await run("kai");
+    await company.command("use the ocelot font in banners", task);
+    await company.settle();
+    await company.command("always", task);
+    expect(await company.command("forget that", task)).toContain(`- Kai on ${task.id}`);
+    expect(
+      textOf(requestsFor(company, await run({ assignee: "kai", title: "A banner font" }))),
+    ).not.toContain("ocelot");
+  });
+
+  test("deleting the message takes a fact back; editing it does not", async () => {
+    const { ts } = await company.slack.say({ channel: "dm", text: "remember: the tapir plan is off" });
+    const known = () => company.command("what do we know about tapir");
+    await company.slack.edit({ channel: "dm", ts, text: "remember: the tapir plan is on" });
+    expect(await known()).toContain("plan is off");
+    await company.slack.remove({ channel: "dm", ts });
+    expect(await known()).toContain("Nothing on record");
+  });
+});
+
+test.each(["lock it", "Remember me", "what do you know about the client?"])(
+  "“%s” reaches an agent that asked",
+  async (text) => {
+    const task = await run("bob", use("ask_human", { question: "Which?" }));
+    await company.reply(task, text);
+    await company.untilStatus(task, "done");
+    expect(textOf(requestsFor(company, task).at(-1).messages)).toContain(text);
+  },
+);
+
+test("a question is never committed as a decision, and “never mind” is no correction", async () => {
+  expect(await company.command("decide: red or blue?")).toContain("is a question");
+  expect(await company.command("Bob: never mind, build the export first")).toContain("Started");
+  await company.settle();
+});
+
 describe("corrections", () => {
   test.each([
     ["Just this once", [false, false]],
@@ -177,8 +232,9 @@ describe("corrections", () => {
 
   test("“Kai: from now on…” is a correction and starts no task", async () => {
     const before = await newestTask();
-    await company.command("Kai: from now on, no exclamation marks");
-    expect(await company.command("always")).toContain("Kai will keep to that");
+    expect(await company.command("Kai: from now on, no exclamation marks")).toContain(
+      "Kai will keep to that",
+    );
     expect(await newestTask()).toEqual(before);
     expect(systemOf(await run("kai"))).toContain("no exclamation marks");
   });
@@ -201,6 +257,11 @@ describe("a proposal that resembles a rejected one", () => {
     await run("steph", use("propose", { title: "A restaurant tip calculator", body: "For diners." }));
     const rejected = await newestTask();
     await company.reply(rejected, "no, too crowded a market");
+    const renamed = use("propose", {
+      title: "TipJar",
+      body: "A tip calculator for people at a restaurant who share a bill and cannot do sums.",
+    });
+    expect(resultsOf(await run("steph", renamed))[0]).toContain("Not proposed");
 
     const changed = use("propose", { ...again, what_changed: "The market leader shut down." });
     const task = await run("steph", changed, use("propose", again), changed);
@@ -234,6 +295,20 @@ describe("the editor", () => {
     const { results } = await company.api("/recall?q=ibex");
     expect(results.map(({ text }) => text).sort()).toEqual(["Ibex never ships", "Ibex ships every Monday"]);
     expect(await company.command("tidy memory")).toContain("Nothing is new");
+  });
+
+  test("comes back for the memories that did not fit in one run", async () => {
+    await company.api("/memories", {
+      memories: Array.from({ length: 250 }, (_, n) => ({ text: `Gnu fact ${n}` })),
+    });
+    scriptRuns(company, finish("Gnu facts are in order"));
+    const replies = [];
+    for (let night = 0; night < 3; night++) {
+      replies.push((await company.command("tidy memory")).includes("Started"));
+      await company.settle();
+    }
+    expect(replies).toEqual([true, true, false]);
+    expect(openingOf(await run({ assignee: "bob", title: "Facts in order" }))).not.toContain("are in order");
   });
 
   test("cannot finish while an agent's own memory is 120 lines or more", async () => {

@@ -14,9 +14,10 @@ create table agent_os.memories (
   thread text,
   -- The caller's own name for it.
   ref text,
-  -- Where it came from, in the words of whoever noted it.
+  -- Where it came from, in an agent's words, or the key of the orchestrator's message.
   source text,
   task integer,
+  -- A hash of its words, then one of its scope.
   fingerprint text not null,
   state text not null default 'active'
     check (state in ('active', 'offered', 'superseded', 'merged', 'forgotten', 'retracted')),
@@ -24,7 +25,9 @@ create table agent_os.memories (
 );
 create sequence agent_os.memory_ids as integer owned by agent_os.memories.id;
 create unique index memories_by_fingerprint on agent_os.memories (fingerprint) where state = 'active';
-create index forgotten_memories on agent_os.memories (fingerprint) where state = 'forgotten';
+create index memories_by_essence on agent_os.memories (left(fingerprint, 16));
+create index memories_by_successor on agent_os.memories (superseded_by) where superseded_by is not null;
+create index memories_by_message on agent_os.memories (source) where author = 'orchestrator';
 create index curated_memories on agent_os.memories (owner, id) where state = 'active' and owner is not null;
 create index standing_corrections on agent_os.memories (id) where state = 'active' and kind = 'correction';
 

@@ -30,7 +30,10 @@ begin
     from agent_os.events, lateral (
       select concat_ws(E'\n', text->>'title', text->>'body') as words from agent_os.event_texts
       where id = text_id and not retracted limit 1) said
-    where events.id = any (ids) and type like 'task.%' and task is not null order by events.id));
+    where events.id = any (ids) and type like 'task.%' and task is not null
+      -- The editor has read private memories.
+      and (select chore from agent_os.tasks where id = task) is distinct from 'tidy-memory'
+    order by events.id));
 end $$;
 
 create function agent_os.index_added_events() returns trigger language plpgsql set search_path = '' as $$

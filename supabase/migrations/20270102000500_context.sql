@@ -22,7 +22,6 @@ create index runs_by_memory on agent_os.runs using gin (memories_read);
 alter table agent_os.company add tidied_through integer not null default 0;
 
 create index corrections_by_ref on agent_os.memories (ref) where kind = 'correction';
-create index corrections_by_task on agent_os.memories (task, id) where kind = 'correction';
 create index mentions_by_conversation on agent_os.messages ((effects->>'conversation'), said_at)
   where effects->>'conversation' is not null;
 create index tasks_under_way on agent_os.tasks (priority, id) where status in ('queued', 'running');
@@ -79,7 +78,8 @@ begin
         'task', task, 'agent', substr(actor, 7), 'title', (select title from agent_os.tasks where id = task),
         'detail', left(text->>'body', 300)) as brief
       from results, lateral (select text from agent_os.event_texts where id = text_id and not retracted offset 0) words
-      where (select outside from agent_os.tasks where id = task) is null
+      -- The editor has read private memories.
+      where (select outside is null and chore is distinct from 'tidy-memory' from agent_os.tasks where id = task)
     )
     select json_build_object(
       'goals', (select left(text, 2000) from agent_os.files where group_id = 'main' and path = 'knowledge/goals.md'),

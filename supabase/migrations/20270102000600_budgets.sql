@@ -41,7 +41,7 @@ create index calls_by_day on agent_os.model_calls (day, agent);
 create index calls_by_task on agent_os.model_calls (task);
 create index open_calls on agent_os.model_calls (job) where state = 'open';
 
--- A trigger runs after the rest of its statement, so the company's row, which every call shares, is locked last.
+-- It is deferred to the commit, so the company's row, which every call shares, is locked for as short a time as can be.
 create function agent_os.count_call() returns trigger language plpgsql security definer set search_path = '' as $$
 declare
   budget record;
@@ -70,7 +70,7 @@ begin
   end loop;
   return null;
 end $$;
-create trigger counted after insert or update on agent_os.model_calls
+create constraint trigger counted after insert or update on agent_os.model_calls deferrable initially deferred
   for each row execute function agent_os.count_call();
 
 -- `terms` names a budget's period and limits. Each kind of notice is given once under the same terms.

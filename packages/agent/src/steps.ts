@@ -5,7 +5,6 @@ import {
   hasTool,
   isPaused,
   literal,
-  MemoryReference,
   nameOf,
   needsRun,
   notice,
@@ -92,12 +91,6 @@ export async function takeTurn(
     run: saved.id,
     toolUses: meter.toolUses,
     isNearLimit: isNearLimit(saved),
-    lastToTidy: Math.max(
-      0,
-      ...given.flatMap(
-        ({ tier, name }) => (tier === "working" && MemoryReference.safeParse(name).data) || [],
-      ),
-    ),
     readFile: (path) => desk.file(path),
     wasGiven: (name) => saved.given.some((part) => part.name === name),
     give(tier, name, words) {

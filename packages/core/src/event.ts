@@ -39,7 +39,7 @@ export type EventType =
   | `action.${Action["state"] | "shown" | "denied"}`
   | "trust.demoted"
   | `orchestrator.${"away" | "back"}`
-  | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "scoped" | "flagged"}`
+  | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "retracted" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`
   | `decision.${"requested" | "renamed" | "added" | "changed" | "removed"}`
   | `job.${"parked" | "retried"}`

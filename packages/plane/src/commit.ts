@@ -79,7 +79,7 @@ export async function commit(
   return [...new Set([...woken, ...(rows[0]?.resumed ?? [])])];
 }
 
-function rethrowRefusal(error: Error & { code?: string; constraint?: string }): never {
+export function rethrowRefusal(error: Error & { code?: string; constraint?: string }): never {
   if (error.code === REQUIREMENT_FAILED) throw new Refused(error.message as Refusal);
   if (error.code === DEADLOCK || RACED_FOR.includes(error.constraint ?? "")) throw new Refused("stale task");
   throw error;

@@ -2,7 +2,7 @@ import { Change, type Origin, Task } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { z } from "zod";
-import { commit, isRefused, type Write } from "./commit.ts";
+import { commit, isRefused, rethrowRefusal, type Write } from "./commit.ts";
 import { type Database, queryRow, type Session } from "./database.ts";
 import { NOW, taskById } from "./fragments.ts";
 
@@ -57,7 +57,7 @@ async function withTasksLocked<Result>(
       `begin; select from agent_os.tasks where id in (${ids.join()}) order by id for update`,
     );
     const result = await body(drizzle(client));
-    await client.query("commit");
+    await client.query("commit").catch(rethrowRefusal);
     client.release();
     return result;
   } catch (error) {

@@ -12,7 +12,7 @@ export const finish: Tool = defineTool({
     handoff: handoffNote.optional().describe("What a later run on this task needs to know"),
   }),
   endsRun: true,
-  async use({ result, outcome, handoff }, { change, task, agent, desk, lastToTidy }) {
+  async use({ result, outcome, handoff }, { change, task, agent, desk }) {
     if (task.chore === "tidy-memory" && outcome === "done") {
       // This turn's own changes are not in the database yet, so they could not be counted.
       if (desk.writes.length > 0)
@@ -20,7 +20,7 @@ export const finish: Tool = defineTool({
       const overfull = await desk.overfullOwners();
       if (overfull.length > 0)
         throw new ToolMistake(`Still at ${CURATED_LINES} lines or more: ${overfull.join(", ")}.`);
-      desk.markTidied(lastToTidy);
+      desk.markTidied(task.id);
     }
     endWithReport(change, task, { from: agent.id, outcome, result, handoff });
     return "Finished.";

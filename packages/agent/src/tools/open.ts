@@ -52,6 +52,8 @@ async function find(
   if (taskId) {
     const story = await desk.story(taskId);
     if (!story?.events[0]?.text || (story.task.project ?? task.project) !== task.project) return null;
+    // The editor has read private memories.
+    if (story.task.chore === "tidy-memory" && taskId !== task.id) return null;
     const name = taskLabel(taskId);
     const head = tag("task", story.task.body, {
       id: name,

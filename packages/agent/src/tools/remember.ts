@@ -44,8 +44,8 @@ export const remember: Tool = defineTool({
     } as const;
     const noted = await desk.note(change, draft, old ? [old.id] : []);
     if (typeof noted === "number") return `Kept as ${memoryLabel(noted)}.`;
-    return noted.state === "forgotten"
-      ? "Not kept: the orchestrator had this forgotten."
-      : `Already known, as ${memoryLabel(noted.id)}.`;
+    if (noted.state === "forgotten") return "Not kept: the orchestrator had this forgotten.";
+    if (old && old.id !== noted.id) desk.retire(change, [old.id], noted.id);
+    return `Already known, as ${memoryLabel(noted.id)}.`;
   },
 });

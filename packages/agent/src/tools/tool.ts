@@ -26,8 +26,6 @@ export interface ToolContext {
   wasGiven(name: string): boolean;
   /** The run is near a limit, and has been told so. */
   isNearLimit: boolean;
-  /** The last memory that the run was given to tidy. */
-  lastToTidy: number;
   embed: Embed | undefined;
 }
 

@@ -11,6 +11,7 @@ export const Effects = z.object({
   resumed: z.array(z.string()),
   /** The memories that its answer named, and where, for "forget that". */
   mentioned: z.array(z.int()).optional(),
+  offered: z.string().optional(),
   conversation: z.string().optional(),
 });
 export type Effects = z.infer<typeof Effects>;

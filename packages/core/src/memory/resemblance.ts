@@ -13,6 +13,7 @@ const EMPTY_WORDS = new Set(
     .split(/\s+/)
     .map(stemmer),
 );
+const RETOLD_WORDS = 3;
 const TITLE_WEIGHT = 3;
 const ALIKE = { titles: 0.7, wholes: 0.5 };
 
@@ -26,7 +27,10 @@ export function mostAlike<Item extends Described>(proposal: Described, earlier: 
       cosine(own.title, other.title) / ALIKE.titles,
       cosine(own.whole, other.whole) / ALIKE.wholes,
     );
-    if (score >= 1 && score > (best?.score ?? 0)) best = { item, score };
+    // A new name does not hide an idea whose old one is spelt out in the text.
+    const isRetold =
+      other.title.size >= RETOLD_WORDS && [...other.title.keys()].every((stem) => own.whole.has(stem));
+    if ((score >= 1 || isRetold) && score > (best?.score ?? 0)) best = { item, score };
   }
   return best?.item;
 }

@@ -25,16 +25,18 @@ const SCOPES: Record<string, CorrectionScope> = {
   everyone: "everyone",
 };
 
-export function parseMemoryCommand(said: string): MemoryCommand | null {
+export function parseMemoryCommand(said: string, inTaskThread = false): MemoryCommand | null {
   const text = said.replace(LEAD_IN, "");
   const fact = REMEMBER.exec(text)?.[1];
-  if (fact) return NOT_A_FACT.test(text) ? null : { type: "remember", text: fact };
+  // In a task's thread, "remember, the logo is blue" is said to its agent.
+  const isForAgent = NOT_A_FACT.test(text) || (inTaskThread && !/^remember(?:\s*:| that )/i.test(text));
+  if (fact) return isForAgent ? null : { type: "remember", text: fact };
   if (text.length > 300) return null;
 
   const words = text.replace(/\s+/g, " ").replace(/[ .!?]+$/, "");
   const match = (pattern: RegExp): (string | undefined)[] | undefined => pattern.exec(words)?.slice(1);
   const [query] = match(/^(?:what do (?:we|you) know about|recall:) (.+)$/i) ?? [];
-  if (query) return { type: "recall", query };
+  if (query && !(inTaskThread && /^what do you/i.test(words))) return { type: "recall", query };
   const [forgotten] = match(/^forget (that|this|M-?[1-9]\d{0,8})$/i) ?? [];
   if (forgotten) return { type: "forget", memory: MemoryReference.safeParse(forgotten).data ?? null };
   const [choice = "", ref = null] = match(/^(just this once|always|everyone)(?: #([0-9a-f]{16}))?$/i) ?? [];
@@ -53,7 +55,7 @@ export function parseMemoryCommand(said: string): MemoryCommand | null {
   return review ? { type: "review", agent: review[0] ?? null } : null;
 }
 
-const STANDING = /^(?:from now on|in (?:the )?future|going forward|next time|always|never)\b/i;
+const STANDING = /^(?:from now on|in (?:the )?future|going forward|next time|always|never(?! ?mind))[ ,:]/i;
 const CORRECTIVE =
   /^(?:no|nope|wrong|actually|stop|don[’']?t|do not|that[’']?s (?:not|wrong))\b|\b(?:instead|from now on|always|never|I (?:told you|said))\b/i;
 const QUESTION = /^(?:what|why|how|when|where|who|which|is|are|did|does)\b[\s\S]*\?\s*$/i;
@@ -63,7 +65,7 @@ const QUESTION = /^(?:what|why|how|when|where|who|which|is|are|did|does)\b[\s\S]
  * sounds like it. Erring towards yes costs three buttons on a receipt that is posted anyway.
  */
 export function isCorrection(text: string, followsResult: boolean): boolean {
-  if (QUESTION.test(text) || !/\S\s+\S/.test(text)) return false;
+  if (QUESTION.test(text)) return false;
   return followsResult || STANDING.test(text) || CORRECTIVE.test(text);
 }
 

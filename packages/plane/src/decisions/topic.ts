@@ -26,6 +26,9 @@ const LIMIT = `A decision is in every run, so it may have ${MAX_DECISION_CHARACT
 
 export const decisionsTopic: Topic = (exchange) => {
   const command = parseDecisionCommand(exchange.message.text);
+  // "lock it" may be just what a waiting agent asked about.
+  if (command?.type === "lock" && !command.words && exchange.situation.task?.status === "waiting")
+    return null;
   return command && isWithinEarshot(exchange) ? answer(exchange, command).then((reply) => ({ reply })) : null;
 };
 
@@ -74,6 +77,8 @@ async function decide(
   draft: DecisionDraft,
   quotesWords: boolean,
 ): Promise<string> {
+  if (/^[^\n]*\?$/.test(draft.words))
+    return `“${literal(draft.title)}” is a question, so I committed nothing. Say \`decide:\` and then the answer.`;
   if (waiting.some((ruling) => "draft" in ruling && ruling.draft.words === draft.words)) {
     return "That is already waiting to be committed. `status` says why.";
   }

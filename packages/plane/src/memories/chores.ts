@@ -33,6 +33,13 @@ export const MEMORIES_TO_TIDY: SQL = list(sql`
       order by id limit ${TIDIED_AT_ONCE}))
   order by id`);
 
+export function markingTidied(task: number): SQL {
+  const read = sql`select unnest(memories_read) from agent_os.runs where task = ${task}`;
+  return sql`update agent_os.company set tidied_through = greatest(tidied_through, coalesce(
+    (select min(id) - 1 from agent_os.memories where ${UNTIDIED} and id not in (${read})),
+    (select max(id) from (${read}) seen (id))))`;
+}
+
 export function recentFailures(agent: SQL): SQL {
   return sql`from agent_os.events where actor = 'agent:' || ${agent} and type = 'task.finished'
     and data->>'outcome' <> 'done' and at > ${lastDone("review-skills", agent)}`;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   agentOf,
   type CorrectionScope,
@@ -7,6 +6,7 @@ import {
   literal,
   Memory,
   memoryLabel,
+  type NewEvent,
   nameOf,
   shorten,
 } from "@agent-os/core";
@@ -14,16 +14,12 @@ import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Write } from "../commit.ts";
 import { queryRow } from "../database.ts";
+import { lastAnswer } from "../messages/conversation.ts";
 import type { Answer, TopicExchange } from "../messages/topic.ts";
 import { memories } from "../schema/index.ts";
-import { fingerprintOf, MEMORY } from "./note.ts";
+import { fingerprintOf, MEMORY, shortHash } from "./note.ts";
 
 const CORRECTION_CHARACTERS = 2_000;
-
-/** A correction is known by its message, so storing it needs no round trip for a number. */
-export function correctionRef(messageKey: string): string {
-  return createHash("sha256").update(messageKey).digest("hex").slice(0, 16);
-}
 
 /** If the answer passed a correction to an agent, stores it in the same commit and offers to make it stand. */
 export function keepingCorrection(exchange: TopicExchange, answer: Answer): Answer {
@@ -31,7 +27,9 @@ export function keepingCorrection(exchange: TopicExchange, answer: Answer): Answ
   const task = situation.task && change.current(situation.task);
   const agent = task && agentOf(task);
   if (!task || !agent) return answer;
-  const input = change.events.find(({ type, data }) => type === "task.input" && !data?.action)?.text?.body;
+  const isForAgent = ({ type, data }: NewEvent): boolean =>
+    (type === "task.input" && !data?.action) || type === "task.rejected";
+  const input = change.events.find(isForAgent)?.text?.body;
   const followsResult = ["done", "review", "failed"].includes(situation.task?.status ?? "");
   const edited = change.actionWrites.find((action) => action.edited && action.state === "granted");
   if (edited) {
@@ -47,7 +45,10 @@ export function offering(
   agent: string,
   words: string,
 ): Answer {
-  const ref = correctionRef(message.key);
+  // A correction is known by its message, so storing it needs no round trip for a number.
+  const ref = shortHash(message.key);
+  // With no task for it to hold in just once, it stands until the orchestrator says otherwise.
+  const state = situation.task ? "offered" : "active";
   const text = shorten(words, CORRECTION_CHARACTERS);
   const draft = {
     kind: "correction",
@@ -55,6 +56,7 @@ export function offering(
     owner: agent,
     author: "orchestrator",
     ref,
+    source: message.key,
     task: situation.task?.id,
   } as const;
   const id = sql`nextval('agent_os.memory_ids')`;
@@ -63,13 +65,17 @@ export function offering(
     id,
     at: change.origin.at,
     fingerprint: fingerprintOf(draft),
-    state: "offered",
+    state,
   } as const;
   return {
     ...answer,
-    reply: `${answer.reply} Should that hold next time too?`,
+    reply: situation.task ? `${answer.reply} Should that hold next time too?` : answer.reply,
     buttons: correctionButtons(ref),
-    alongside: [...(answer.alongside ?? []), { statement: session.insert(memories).values(row) }],
+    offered: ref,
+    alongside: [
+      ...(answer.alongside ?? []),
+      { statement: session.insert(memories).values(row).onConflictDoNothing() },
+    ],
   };
 }
 
@@ -79,12 +85,12 @@ export async function scopeCorrection(
   scope: CorrectionScope,
   ref: string | null,
 ): Promise<Answer | null> {
-  const { situation, change, session } = exchange;
-  const { task } = situation;
+  const { message, situation, change, session } = exchange;
   // Typed in a waiting agent's thread, "always" or "everyone" is the answer to its question.
-  if (!ref && task?.status === "waiting") return null;
-  const which = ref ? sql`ref = ${ref}` : task ? sql`task = ${task.id}` : sql`task is null`;
-  const statement = sql`select (select ${MEMORY} from agent_os.memories where kind = 'correction' and ${which} order by id desc limit 1) as found`;
+  if (!ref && situation.task?.status === "waiting") return null;
+  const offered = ref ?? (await lastAnswer(session, message))?.offered;
+  if (!offered) return null;
+  const statement = sql`select (select ${MEMORY} from agent_os.memories where kind = 'correction' and ref = ${offered}) as found`;
   const { found } = await queryRow(session, z.object({ found: Memory.nullable() }), statement);
   if (!found) return null;
   const label = memoryLabel(found.id);
@@ -115,5 +121,5 @@ export async function scopeCorrection(
     scope === "once"
       ? "👌 Just this once."
       : `📌 ${whom} will keep to that from now on. Say \`forget ${label}\` to drop it.`;
-  return { reply, alongside: [write], mentioned: scope === "once" ? undefined : [found.id] };
+  return { reply, alongside: [write], offered, mentioned: scope === "once" ? undefined : [found.id] };
 }

@@ -3,50 +3,52 @@ import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow } from "../database.ts";
 import { list } from "../fragments.ts";
-import { conversationOf } from "../messages/conversation.ts";
+import { lastAnswer } from "../messages/conversation.ts";
+import { retracting } from "../messages/retract.ts";
 import type { Answer, TopicExchange } from "../messages/topic.ts";
-import { findMemories, retiring } from "./note.ts";
+import { ESSENCE, essenceKey, findMemories } from "./note.ts";
 
-const Readers = z.object({
+const Reach = z.object({
+  ids: z.array(z.int()),
   readers: z.array(z.object({ agent: z.string(), task: z.int() })),
   total: z.int(),
 });
 
+/** Forgets a memory, every other copy of its words, and whatever it was merged from or replaced. */
 export async function forget(exchange: TopicExchange, named: number | null): Promise<Answer> {
-  const { situation, change, session } = exchange;
-  const ids = named ? [named] : await lastMentioned(exchange);
+  const { message, situation, change, session } = exchange;
+  const candidates = named ? [named] : ((await lastAnswer(session, message))?.mentioned ?? []);
   // With no memory in sight, "forget that" in a task's thread is said to its agent.
-  if (ids.length === 0 && situation.task) return respond(exchange);
-  if (ids.length !== 1) {
-    const choices = ids.length > 1 ? ids.map(memoryLabel).join(" or ") : "one from `what do we know about …`";
-    return { reply: `Forget which? Say \`forget\` and its id: ${choices}.`, mentioned: ids };
+  if (candidates.length === 0 && situation.task) return respond(exchange);
+  if (candidates.length !== 1) {
+    const choices =
+      candidates.length > 1 ? candidates.map(memoryLabel).join(" or ") : "one from `what do we know about …`";
+    return { reply: `Forget which? Say \`forget\` and its id: ${choices}.`, mentioned: candidates };
   }
-  const [memory] = await findMemories(session, ids);
-  if (memory?.state !== "active") {
-    return {
-      reply: memory
-        ? `${memoryLabel(memory.id)} is not in use: it is ${memory.state}.`
-        : "There is no such memory. Find it with `what do we know about …`.",
-    };
-  }
-  const runs = sql`from agent_os.runs where memories_read @> array[${memory.id}::integer]`;
-  const latest = sql`select json_build_object('agent', agent, 'task', task) ${runs} order by started_at desc limit 10`;
-  const readers = await queryRow(
-    session,
-    Readers,
-    sql`select ${list(latest)} as readers, (select count(*)::integer ${runs}) as total`,
-  );
-  return {
-    reply: describeForgetting(memory, readers, situation.agents),
-    alongside: retiring(session, change, ids, "forgotten"),
-  };
-}
+  const [memory] = await findMemories(session, candidates);
+  if (!memory) return { reply: "There is no such memory. Find it with `what do we know about …`." };
+  if (memory.state !== "active")
+    return { reply: `${memoryLabel(memory.id)} is not in use: it is ${memory.state}.` };
 
-/** The memories in our last answer here, unless the orchestrator has since spoken of the task. */
-async function lastMentioned({ message, situation, session }: TopicExchange): Promise<number[]> {
-  const statement = sql`select coalesce((
-    select effects->'mentioned' from agent_os.messages
-    where effects->>'conversation' = ${conversationOf(message)} and said_at >= ${situation.task?.lastWordAt ?? new Date(0)}
-    order by said_at desc limit 1), '[]') as ids`;
-  return (await queryRow(session, z.object({ ids: z.array(z.int()) }), statement)).ids;
+  // A correction first reached its agent as words in its own task.
+  const said = memory.kind === "correction" ? memory.task : null;
+  const statement = sql`
+    with recursive family (id) as (
+      select id from agent_os.memories where state = 'active' and ${ESSENCE} = ${essenceKey(memory.text)}
+      union select memories.id from agent_os.memories join family on superseded_by = family.id
+    ), readers as (
+      select agent, task, started_at from agent_os.runs
+      where memories_read && array(select id from family) or (task = ${said} and started_at >= ${memory.at})
+    )
+    select array(select id from family) as ids, (select count(*)::integer from readers) as total,
+      ${list(sql`select json_build_object('agent', agent, 'task', task) from readers order by started_at desc limit 10`)} as readers`;
+  const { ids, ...readers } = await queryRow(session, Reach, statement);
+
+  for (const id of ids) change.record("memory.forgotten", { data: { memory: id, by: null } });
+  const forgetting = sql`update agent_os.memories set state = 'forgotten' where id = any(${sql.param(ids)})`;
+  const alongside = [
+    { statement: forgetting },
+    ...(said && memory.source ? [retracting(said, memory.source)] : []),
+  ];
+  return { reply: describeForgetting(memory, readers, situation.agents), alongside };
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Change, essenceOf, Memory } from "@agent-os/core";
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Write } from "../commit.ts";
 import { queryRow, type Session } from "../database.ts";
@@ -16,14 +16,19 @@ export const MEMORY = jsonOf(memories);
 export function fingerprintOf(draft: MemoryDraft, isImport = false): string {
   const { kind, text, owner = null, project = null, ref, thread, author, at } = draft;
   const isPlaced = isImport && (ref || thread || at);
-  const identity = [
-    kind === "correction",
-    essenceOf(text),
-    owner,
-    project,
-    isPlaced ? [ref, thread, author, at] : null,
-  ];
-  return createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 32);
+  const scope = [kind === "correction", owner, project, isPlaced ? [ref, thread, author, at] : null];
+  return essenceKey(text) + shortHash(JSON.stringify(scope));
+}
+
+/** The half of a fingerprint that depends on the words alone. */
+export const ESSENCE: SQL = sql.raw("left(fingerprint, 16)");
+
+export function essenceKey(text: string): string {
+  return shortHash(essenceOf(text));
+}
+
+export function shortHash(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 
 export async function findMemories(session: Session, ids: number[]): Promise<Memory[]> {
@@ -51,11 +56,9 @@ export async function noting(
     fingerprintOf({ ...draft, owner: null }),
     fingerprintOf({ ...draft, owner: null, project: null }),
   ];
-  const inState = (state: string) =>
-    sql`select ${MEMORY} from agent_os.memories where fingerprint in ${alike} and state = ${sql.raw(`'${state}'`)}`;
-  const known = change.origin.actor.startsWith("agent:")
-    ? sql`${inState("forgotten")} union all ${inState("active")}`
-    : inState("active");
+  const active = sql`select ${MEMORY} from agent_os.memories where fingerprint in ${alike} and state = 'active'`;
+  const forgotten = sql`select ${MEMORY} from agent_os.memories where ${ESSENCE} = ${essenceKey(draft.text)} and state = 'forgotten'`;
+  const known = change.origin.actor.startsWith("agent:") ? sql`${active} union all ${forgotten}` : active;
   const statement = sql`
     select twin, case when twin is null then nextval('agent_os.memory_ids')::integer end as id
     from (select (${known} limit 1) as twin offset 0) found`;
@@ -75,7 +78,7 @@ export function retiring(
   session: Session,
   change: Change,
   ids: number[],
-  state: "superseded" | "merged" | "forgotten",
+  state: "superseded" | "merged",
   supersededBy: number | null = null,
 ): Write[] {
   if (ids.length === 0) return [];

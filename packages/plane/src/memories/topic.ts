@@ -24,11 +24,11 @@ const HITS_SHOWN = 5;
 
 export const memoryTopic: Topic = (exchange) => {
   const { message, situation } = exchange;
-  const command = parseMemoryCommand(message.text);
+  const command = parseMemoryCommand(message.text, situation.task !== null);
   if (command) return answer(exchange, command);
   const intent = situation.task ? null : intentOf(message, situation);
   if (!intent || !isStandingInstruction(intent)) return null;
-  const reply = `Noted for ${literal(nameOf(situation.agents, intent.agent))}.`;
+  const reply = `📌 ${literal(nameOf(situation.agents, intent.agent))} will keep to that from now on.`;
   return Promise.resolve(offering(exchange, { reply }, intent.agent, intent.text));
 };
 
@@ -54,7 +54,11 @@ async function answer(exchange: TopicExchange, command: MemoryCommand): Promise<
         project: undefined,
       });
       const mentioned = hits.flatMap(({ id }) => MemoryReference.safeParse(id).data ?? []);
-      return { reply: describeHits(command.query, hits), mentioned };
+      // Among several hits, "that" is not the one that happens to be a memory.
+      return {
+        reply: describeHits(command.query, hits),
+        mentioned: mentioned.length === 1 && hits.length > 1 ? [] : mentioned,
+      };
     }
     case "forget":
       return forget(exchange, command.memory);
@@ -85,14 +89,24 @@ async function answer(exchange: TopicExchange, command: MemoryCommand): Promise<
   }
 }
 
-async function remember({ situation, change, session }: TopicExchange, text: string): Promise<Answer> {
+async function remember(
+  { message, situation, change, session }: TopicExchange,
+  text: string,
+): Promise<Answer> {
   if (text.length > LIMITS.memoryCharacters) {
     return {
       reply: `That is over ${LIMITS.memoryCharacters} characters, so I did not keep it. Split it, or commit it to \`knowledge/\`.`,
     };
   }
   const { id: task, project } = situation.task ?? {};
-  const noted = await noting(session, change, { kind: "fact", text, author: "orchestrator", task, project });
+  const noted = await noting(session, change, {
+    kind: "fact",
+    text,
+    author: "orchestrator",
+    source: message.key,
+    task,
+    project,
+  });
   if ("twin" in noted)
     return { reply: `🧠 Already known, as ${memoryLabel(noted.twin.id)}.`, mentioned: [noted.twin.id] };
   const reply = `🧠 Remembered as ${memoryLabel(noted.id)}. Agents will find it when it is relevant; \`decide: …\` would bind them.`;

@@ -10,8 +10,10 @@ import {
 import { isRefused, type Write } from "../commit.ts";
 import type { Database, Session } from "../database.ts";
 import { retryingParkedJobs } from "../jobs/setbacks.ts";
+import { keepingCorrection } from "../memories/corrections.ts";
 import { messages, previews } from "../schema/index.ts";
 import { transact } from "../transact.ts";
+import { demoting } from "../trust/standing.ts";
 import { conversationOf } from "./conversation.ts";
 import { lookupsFor, readSituation } from "./situation.ts";
 import type { Answer, TopicExchange } from "./topic.ts";
@@ -57,15 +59,22 @@ export async function answerOnce(
         session,
         lookups: lookupsFor(session, message, situation),
       };
-      const response = await answer(exchange);
+      const response = keepingCorrection(exchange, await answer(exchange));
+      await demoting(
+        session,
+        change,
+        change.actionWrites.filter(({ state }) => state === "rejected"),
+      );
       postReceipt(exchange, response);
 
-      const { reply, task, preview, mentioned } = response;
+      const { reply, task, preview, mentioned, offered } = response;
       const resumed = change.pauses.filter(({ paused }) => !paused).map(({ scope }) => scope);
       const effects = {
         task: task?.id ?? null,
         resumed,
-        ...(mentioned && { mentioned, conversation: conversationOf(message) }),
+        mentioned,
+        offered,
+        conversation: reply ? conversationOf(message) : undefined,
       };
       const alongside = [
         recording(session, { ...message, key }, reply, effects),

@@ -11,6 +11,8 @@ export interface Answer extends Response {
   alongside?: Write[];
   /** The memories that the reply names. */
   mentioned?: number[] | undefined;
+  /** The correction that it offers to keep. */
+  offered?: string;
 }
 
 /**

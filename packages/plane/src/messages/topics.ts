@@ -1,10 +1,8 @@
 import { respond } from "@agent-os/core";
 import { budgetsTopic } from "../budgets/topic.ts";
 import { decisionsTopic } from "../decisions/topic.ts";
-import { keepingCorrection } from "../memories/corrections.ts";
 import { memoryTopic } from "../memories/topic.ts";
 import { rollbackTopic } from "../rollback/topic.ts";
-import { demoting } from "../trust/standing.ts";
 import { trustTopic } from "../trust/topic.ts";
 import { whyTopic } from "../why/topic.ts";
 import type { Answer, Topic, TopicExchange } from "./topic.ts";
@@ -17,12 +15,5 @@ export async function answerMessage(exchange: TopicExchange): Promise<Answer> {
     const answer = await topic(exchange);
     if (answer) return answer;
   }
-  const answer = keepingCorrection(exchange, await respond(exchange));
-  const { session, change } = exchange;
-  await demoting(
-    session,
-    change,
-    change.actionWrites.filter(({ state }) => state === "rejected"),
-  );
-  return answer;
+  return respond(exchange);
 }

@@ -1,13 +1,14 @@
 import { Change, Effects, readingKey, type Withdrawal, Workspace, withdraw } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import { isRefused, type Write } from "../commit.ts";
+import { isRefused } from "../commit.ts";
 import { type Database, queryRow } from "../database.ts";
 import { list, NOW } from "../fragments.ts";
-import { correctionRef } from "../memories/corrections.ts";
+import { withdrawingMemory } from "../memories/withdrawn.ts";
 import { findTask } from "../tasks.ts";
 import { transact } from "../transact.ts";
 import { isHeard, recording } from "./receive.ts";
+import { retracting } from "./retract.ts";
 
 const Received = z.object({
   now: z.coerce.date(),
@@ -43,19 +44,11 @@ export async function receiveWithdrawal(database: Database, withdrawal: Withdraw
       );
       const alongside = [key, ...unspent].map((taken) => recording(session, { key: taken, ref, saidAt }));
       if (effects?.task) alongside.push(retracting(effects.task, ref));
-      alongside.push({
-        statement: sql`update agent_os.memories set state = 'retracted' where kind = 'correction' and ref = ${correctionRef(ref)}`,
-      });
+      alongside.push(...(await withdrawingMemory(session, change, withdrawal)));
       return { result: undefined, change, alongside };
     });
   } catch (error) {
     if (isRefused(error, "duplicate")) return receiveWithdrawal(database, withdrawal);
     throw error;
   }
-}
-
-/** Words that were taken back are no longer an order, so no agent is shown them. */
-function retracting(task: number, cause: string): Write {
-  const said = sql`select text_id from agent_os.events where task = ${task} and cause = ${cause} and actor like 'orchestrator:%'`;
-  return { statement: sql`update agent_os.event_texts set retracted = true where id in (${said})` };
 }

@@ -5,7 +5,7 @@ import type { Write } from "../commit.ts";
 import { queryRow, type Session } from "../database.ts";
 import { eventWithText } from "../events.ts";
 import { list } from "../fragments.ts";
-import { OVERFULL_OWNERS } from "../memories/chores.ts";
+import { markingTidied, OVERFULL_OWNERS } from "../memories/chores.ts";
 import { findMemories, type MemoryDraft, noting, retiring } from "../memories/note.ts";
 import { recall, type Search } from "../search/index.ts";
 import { findTask, nextTaskId } from "../tasks.ts";
@@ -78,7 +78,11 @@ export class Desk {
       order by status <> 'rejected', id desc`;
     const decisions = sql`
       select json_build_object('id', path, 'title', title, 'body', left(body, 600), 'status', status, 'reason', left(body, 300))
-      from agent_os.decisions where status in ('accepted', 'rejected')`;
+      from agent_os.decisions where status in ('accepted', 'rejected')
+      union all
+      select json_build_object('id', 'T-' || task, 'title', request->'payload'->>'title',
+        'body', left(request->'payload'->>'words', 600), 'status', 'a refused decision', 'reason', null)
+      from agent_os.actions where class = 'repo.decide' and state = 'rejected'`;
     const shape = z.object({ proposals: z.array(Ruling), decisions: z.array(Ruling) });
     const found = await queryRow(
       this.#session,
@@ -125,10 +129,8 @@ export class Desk {
     return (await queryRow(this.#session, z.object({ owners: z.array(z.string()) }), statement)).owners;
   }
 
-  /** The editor has seen every memory up to this one. */
-  markTidied(through: number): void {
-    this.writes.push({
-      statement: sql`update agent_os.company set tidied_through = greatest(tidied_through, ${through})`,
-    });
+  /** The editor has seen every memory before the first that no run of this task was given. */
+  markTidied(task: number): void {
+    this.writes.push({ statement: markingTidied(task) });
   }
 }
