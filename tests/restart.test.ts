@@ -81,6 +81,7 @@ test("moving up to a real model and workspace leaves scripted output behind and 
 
   const outside = await outsideServices();
   await folder.configure(outside.settings);
+  scriptRuns(outside, finish("A real result"));
   const real = await startCompany({ folder, demo: true });
   onTestFinished(real.close);
   await real.settle();

@@ -175,7 +175,7 @@ describe("beyond the plane", () => {
     const task = await run({ assignee: "steph" }, decision("Tabs"));
     await company.command("pause ben");
     expect(await rollBack("everything last 1h")).toContain("1 request");
-    expect(await say("undo rollback")).toContain("must ask again");
+    expect(await say("undo rollback")).toContain("held until you say `retry`");
     expect(thread(task)).toContain("Withdrawn");
     expect(await company.command("resume ben")).toContain("back at work");
     expect(await files()).not.toContain("tabs");

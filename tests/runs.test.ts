@@ -139,7 +139,7 @@ describe("tools", () => {
   });
 
   test.each([
-    ["an unknown tool", "kai", use("send_email", {}), "no tool called send_email"],
+    ["an unknown tool", "kai", use("wire_money", {}), "no tool called wire_money"],
     ["a finish with no result", "kai", finish(" "), "must say something"],
     ["an unknown colleague", "kai", use("hand_off", { to: "zed", note: "Yours" }), 'no agent "zed"'],
     ["a tool that ORG.md withholds", "mute", use("report", { text: "Psst" }), "does not give you report"],

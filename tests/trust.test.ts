@@ -127,6 +127,27 @@ describe("an approval", () => {
     expect([mail.to(task.address), heard(task)]).toEqual([[], expect.stringContaining("Nobody answered")]);
   });
 
+  test.each(["decide: never email customer.test", "rollback"])(
+    "is not what a yes to “%s” answers",
+    async (text) => {
+      const task = await requested();
+      await answer(task, text);
+      await answer(task, text === "rollback" ? "yes" : "no");
+      expect(mail.to(task.address)).toEqual([]);
+      expect(shown(cardsIn(task)[0])).toMatch(text === "rollback" ? /Withdrawn/ : /Yes \| No/);
+    },
+  );
+
+  test("takes “yes, send it”, and tells the next agent of one that was withdrawn", async () => {
+    const [sent, rerouted] = [await requested(), await requested()];
+    await answer(sent, "Yes, send it!");
+    await answer(rerouted, "route to bob");
+    expect([mail.to(sent.address).length, heard(rerouted)]).toEqual([
+      1,
+      expect.stringContaining("withdrawn, and not done"),
+    ]);
+  });
+
   test("is checked again when it executes", async () => {
     const task = await requested({ domain: "banned.test" });
     await push({ "decisions/0012-ban.md": decision(["level: deny", "recipients: banned.test"]) });
@@ -142,6 +163,26 @@ describe("rules", () => {
     expect(textOf(requestsFor(company, await requested({ domain: "banned.test" })))).toContain(
       "Refused. Decision 12",
     );
+  });
+
+  test.each([
+    [decision(["level: deny", "agent: kia"]), /line 5.*who is not in ORG.md/],
+    [decision(["level: deny"]).slice(4), /line 1.*outside the front matter/],
+  ])("nor does this slip lift it: %j", async (text, report) => {
+    await push({ "decisions/0012-ban.md": text });
+    expect(shown(ops().at(-1))).toMatch(report);
+    expect(await company.command("trust")).toContain("may not send email to anyone at banned.test");
+  });
+
+  test.each([
+    ["bob, don't send that", (to) => [email(to)]],
+    ["no", (to) => [email(to), email(`other-${to}`)]],
+  ])("“%s” keeps a `notify` from going ahead", async (text, replies) => {
+    const task = await requested({ assignee: "bob", domain: "notify.test", replies });
+    await answer(task, text);
+    await company.advance(11 * 60_000);
+    await company.settle();
+    expect(mail.to(task.address)).toEqual([]);
   });
 
   test("`notify` goes ahead after a window that stands still while the orchestrator is away", async () => {
@@ -220,6 +261,16 @@ test("a clean record earns a promotion, and a refusal takes it back", async () =
   expect(await company.command("trust kai")).toMatch(/Kai · email.send · \*\*ask/);
   await company.settle();
   expect(mail.to(task.address)).toEqual([]);
+});
+
+test("a rollback's demotion does not turn a ban into a question", async () => {
+  const task = await requested();
+  await answer(task, "yes");
+  for (const text of ["trust kai email.send deny", `rollback ${task.id}`, "confirm"]) {
+    await company.command(text);
+    await company.settle();
+  }
+  expect(await company.command("trust kai")).toMatch(/Kai · email.send · \*\*deny/);
 });
 
 test("a drafted ban is shown with its past effect, and binds on yes with GitHub down", async () => {

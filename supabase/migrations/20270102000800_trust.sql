@@ -17,11 +17,8 @@ create table agent_os.rule_drafts (
   id uuid primary key,
   group_id text not null default 'main',
   words text not null,
-  rule jsonb not null,
-  conversation text not null,
-  said_at timestamptz not null
+  rule jsonb not null
 );
-create index messages_by_time on agent_os.messages (said_at);
 alter table agent_os.rule_drafts enable row level security;
 create policy workers on agent_os.rule_drafts to agent_os_worker using (true);
 grant select, insert, delete on agent_os.rule_drafts to agent_os_worker;

@@ -26,7 +26,6 @@ export async function makeCompanyFolder(settings = {}) {
   const folder = {
     dir,
     databaseUrl: base.DATABASE_URL,
-    databaseUrl: base.DATABASE_URL,
     async configure(values) {
       const lines = Object.entries({ ...base, ...values }).map(([name, value]) => `${name}=${value}\n`);
       await writeFile(join(dir, ".dev.vars"), lines.join(""));

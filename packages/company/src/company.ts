@@ -31,7 +31,8 @@ export function readCompany(files: ReadonlyMap<string, string>, oversized: reado
     if (isDecisionFile(path)) {
       const reading = readDecision(path, saved);
       if (reading.decision) decisions.push(reading.decision);
-      problems.set(path, reading.problems);
+      const strangers = orgFindings.hasErrors ? [] : strangersIn(reading.decision, saved, org.agents);
+      problems.set(path, [...reading.problems, ...strangers]);
       continue;
     }
     const findings = new Findings(path);
@@ -67,6 +68,18 @@ function orgIn(saved: string | undefined, findings: Findings): Org {
   }
   const text = readableText(saved, findings);
   return text === null ? EMPTY_ORG : readOrg(text, findings);
+}
+
+/** A rule for a misspelt agent would bind nobody. */
+function strangersIn(decision: Decision | null, text: string, agents: Agent[]): Problem[] {
+  if (decision?.status !== "accepted") return [];
+  const named = new Set(decision.rules?.flatMap((rule) => rule.agents ?? []));
+  const strangers = [...named].filter((name) => name !== EDITOR.id && !agents.some(({ id }) => id === name));
+  return strangers.map((name) => {
+    const line = text.split("\n").findIndex((row) => row.toLowerCase().includes(name)) + 1 || 1;
+    const message = `A rule names ${quoted(name)}, who is not in ORG.md. Correct the id, or remove the rule.`;
+    return { path: decision.path, line, message, severity: "error" };
+  });
 }
 
 function strayFolders(paths: string[], agents: Agent[]): Problem[] {

@@ -117,7 +117,10 @@ export class Change {
     const { id, state, level, agent } = action;
     this.#actions.set(id, action);
     const type = state === before?.state ? "action.shown" : (`action.${state}` as const);
-    const text = before ? {} : { text: { body: `${action.request.title}\n\n${action.request.preview}` } };
+    const { title, preview } = action.request;
+    const withdrawal = state === "withdrawn" && `The request to ${title} was withdrawn, and not done.`;
+    const body = before ? withdrawal : `${title}\n\n${preview}`;
+    const text = body ? { text: { body } } : {};
     const logged = this.update(
       task,
       type,

@@ -11,6 +11,7 @@ export * from "./commands/command.ts";
 export * from "./commands/give-input.ts";
 export * from "./commands/move-task.ts";
 export * from "./commands/pausing.ts";
+export * from "./commands/question.ts";
 export * from "./commands/reading.ts";
 export * from "./commands/reports.ts";
 export * from "./commands/respond.ts";

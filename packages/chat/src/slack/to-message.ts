@@ -12,6 +12,7 @@ export const SlackMessage = z.object({
   text: z.string().default(""),
   ts: Timestamp,
   thread_ts: Timestamp.optional(),
+  blocks: z.unknown().optional(),
   files: z.array(z.object({ name: z.string().nullish() })).default([]),
 });
 export type SlackMessage = z.infer<typeof SlackMessage>;
@@ -47,7 +48,7 @@ export function toMessage(listener: Listener, channel: string, posted: SlackMess
   const actor = actorFor(listener, posted.user);
   if (!actor || posted.bot_id || !HUMAN_SUBTYPES.includes(posted.subtype)) return null;
   const { team, botUser } = listener;
-  const { text, mentionsApp } = decode(posted.text, botUser);
+  const { text, mentionsApp } = decode(withEmoji(posted.text, posted.blocks), botUser);
   const attachments = posted.files.map(
     ({ name }) => `(Attached: ${name ?? "a file"}. Agents cannot open files.)`,
   );
@@ -65,6 +66,28 @@ export function toMessage(listener: Listener, channel: string, posted: SlackMess
     task: null,
     preview: null,
   };
+}
+
+const Emoji = z.object({
+  name: z.string(),
+  unicode: z.string().regex(/^[0-9a-f]{2,5}(-[0-9a-f]{2,5})*$/),
+  skin_tone: z.int().optional(),
+});
+
+/** The text names each emoji, and the blocks beside it say which character that is. */
+function withEmoji(text: string, blocks: unknown): string {
+  if (!blocks || !text.includes(":")) return text;
+  const characters = new Map<string, string>();
+  JSON.stringify(blocks, (_, node) => {
+    const emoji = node?.type === "emoji" && Emoji.safeParse(node).data;
+    if (!emoji) return node;
+    const codePoints = emoji.unicode.split("-").map((hex) => Number.parseInt(hex, 16));
+    characters.set(
+      `:${emoji.name}:${emoji.skin_tone ? `:skin-tone-${emoji.skin_tone}:` : ""}`,
+      String.fromCodePoint(...codePoints),
+    );
+  });
+  return text.replace(/:[\w+-]+:(?::skin-tone-\d:)?/g, (code) => characters.get(code) ?? code);
 }
 
 /** Slack's markup as the plain text that was typed. Markup goes first and `&amp;` last, so nothing decodes twice. */

@@ -55,7 +55,7 @@ function decisionIn(text: string, findings: Findings): { decision: Decision; sta
     date: settleDate(dates, findings),
     body: withoutHeading(markdown, heading),
   };
-  const rules = readRules(yaml, findings);
+  const rules = readRules(yaml, markdown, findings);
   if (
     rules.length > 0 &&
     decision.status === "proposed" &&

@@ -6,7 +6,16 @@ import type { Findings } from "../problem.ts";
  * The `rules:` of valid front matter. One that cannot be read is an error, so that the file's last good
  * version stays in force and a slip never loosens anything.
  */
-export function readRules(yaml: string, findings: Findings): Rule[] {
+export function readRules(yaml: string, markdown: string, findings: Findings): Rule[] {
+  // After a heading or a fence it is prose or an example. Before any, the front matter has lost a line.
+  const lines = markdown.split("\n");
+  const first = lines.findIndex((line) => /^(?:#|```|~~~|\s*rules?\s*:)/i.test(line));
+  if (/^\s*rules?\s*:/i.test(lines[first] ?? "")) {
+    findings.error(
+      first + 1,
+      "These rules are outside the front matter. Put a line of --- above and below it.",
+    );
+  }
   if (!/rules?\W*:/i.test(yaml)) return [];
   const lineCounter = new LineCounter();
   const document = parseDocument(yaml, { schema: "failsafe", lineCounter });

@@ -37,8 +37,12 @@ test.each([
 });
 
 test("further front matter is kept, and cannot change the status", () => {
-  const text = write("No mail", { frontMatter: { status: "rejected", rules: [{ class: "email.send" }] } });
-  expect(text).toContain("status: accepted\ndate: 2027-01-02\nrules:\n  - class: email.send\n---");
+  const text = write("No mail", {
+    frontMatter: { status: "rejected", rules: [{ class: "email.send", level: "deny" }] },
+  });
+  expect(text).toContain(
+    "status: accepted\ndate: 2027-01-02\nrules:\n  - class: email.send\n    level: deny\n---",
+  );
 });
 
 test("words that cannot be a record are refused with the cause", () => {

@@ -1,12 +1,15 @@
 import type { Intent, TaskCommand } from "../commands/command.ts";
 import { isOutdated, spokenAt } from "../commands/move-task.ts";
 import type { Exchange, Response } from "../commands/response.ts";
+import { notice } from "../post.ts";
 import type { Task } from "../task.ts";
 import { codeBlock, formatTime, literal } from "../text.ts";
 import { type Action, awaitsHuman } from "./action.ts";
-import { settleAction } from "./lifecycle.ts";
+import { EXPIRY_MS, settleAction } from "./lifecycle.ts";
 
 const OWN_TEXT = /^send:\s*(\S[\s\S]*)$/i;
+const SEND_IT =
+  /^(?:(?:yes|yep|ok|okay|looks good|no changes)[,.! ]+)?(?:please )?send(?: it| that| this)?(?: now| please)?[.! ]*$/i;
 const VERDICTS = ["approve", "reject", "defer"];
 
 /** In a thread with an open request, a verdict is about that request and not the task. Null leaves it to the task. */
@@ -14,8 +17,8 @@ export function answerAction(exchange: Exchange, task: Task, intent: Intent): Re
   const { message, change } = exchange;
   const waiting = change.actionsOf(task).filter(awaitsHuman);
   const ownText = message.form === "typed" ? OWN_TEXT.exec(message.text)?.[1] : undefined;
-  const [verdict, ...more] =
-    intent.type === "move" && (intent.task ?? task.id) === task.id ? intent.commands : [];
+  const said = intent.type === "move" && (intent.task ?? task.id) === task.id ? intent.commands : [];
+  const [verdict, ...more]: TaskCommand[] = SEND_IT.test(message.text) ? [{ type: "approve" }] : said;
   const isVerdict = verdict !== undefined && more.length === 0 && VERDICTS.includes(verdict.type);
 
   const reactedTo =
@@ -29,17 +32,25 @@ export function answerAction(exchange: Exchange, task: Task, intent: Intent): Re
 
   const [action, another] = waiting;
   if (!action) return ownText && task.approved ? { reply: "Nothing here is waiting to be sent." } : null;
-  if (intent.type === "prose" && !ownText) return returnForChanges(exchange, task, waiting);
-  if (!isVerdict && !ownText) return null;
+  const isAnswer = isVerdict || ownText !== undefined;
+  if (!isAnswer && (intent.type === "prose" || intent.type === "tell"))
+    return returnForChanges(exchange, task, waiting);
+  if (isAnswer ? another : intent.type === "unclear") {
+    // It may have been a no, so nothing here goes ahead by itself any more.
+    for (const noticed of waiting.filter(({ state }) => state === "noticed")) {
+      const dueAt = new Date(change.origin.at.getTime() + EXPIRY_MS);
+      change.updateAction(task, noticed, { state: "asked", level: "ask", dueAt });
+    }
+  }
+  if (!isAnswer) return null;
   if (another) {
     change.update(task, "task.addressed", spokenAt(task, message.saidAt));
-    return { reply: `${waiting.length} requests are open here. Use the buttons on the one you mean.` };
+    return {
+      reply: `${waiting.length} requests are open here, and each waits for you. Use the buttons on the one you mean.`,
+    };
   }
-  return ownText
-    ? sendOwnText(exchange, task, action, ownText)
-    : verdict
-      ? decide(exchange, task, action, verdict)
-      : null;
+  if (ownText) return sendOwnText(exchange, task, action, ownText);
+  return verdict ? decide(exchange, task, action, verdict) : null;
 }
 
 function decide(exchange: Exchange, task: Task, action: Action, verdict: TaskCommand): Response {
@@ -86,7 +97,12 @@ function returnForChanges({ message, change }: Exchange, task: Task, waiting: Ac
   for (const action of waiting) {
     const isAboutIt = action.card !== null && message.saidAt.getTime() >= Number(action.card) * 1000;
     const outcome = "not done, because the orchestrator replied. Ask again, revised if they want changes.";
-    if (isAboutIt) settleAction(change, task, action, { state: "returned" }, outcome);
+    if (!isAboutIt) continue;
+    settleAction(change, task, action, { state: "returned" }, outcome);
+    change.post(
+      { task: task.id },
+      notice(`✏️ Not done: the request to ${literal(action.request.title)} goes back with your words.`),
+    );
   }
   return null;
 }

@@ -6,6 +6,7 @@ import { Pause } from "../pause.ts";
 import { Task } from "../task.ts";
 import { HUMANS_ONLY, Workspace } from "../workspace.ts";
 import { TaskCommand } from "./command.ts";
+import { Question } from "./question.ts";
 
 /** Commands that wait for the orchestrator to confirm them. */
 export const Preview = z.object({ id: z.uuid(), task: z.int(), commands: z.array(TaskCommand) });
@@ -22,6 +23,8 @@ export const Situation = z.object({
   task: Task.nullable(),
   /** The message is a reply in an unknown thread while a new card's timestamp is still unrecorded. */
   cardInFlight: z.boolean(),
+  /** What our last answer in this conversation asked, if anything. */
+  question: Question.nullable(),
 });
 export type Situation = z.infer<typeof Situation>;
 

@@ -4,6 +4,7 @@ import { replyDestination, type Withdrawal } from "../message.ts";
 import { notice } from "../post.ts";
 import { hasEnded, type Task, taskLabel } from "../task.ts";
 import { spokenAt } from "./move-task.ts";
+import { Question } from "./question.ts";
 
 /** What a message set in motion, kept in case it is edited or deleted. */
 export const Effects = z.object({
@@ -11,6 +12,7 @@ export const Effects = z.object({
   resumed: z.array(z.string()),
   /** The memories that its answer named, and where, for "forget that". */
   mentioned: z.array(z.int()).optional(),
+  question: Question.optional(),
   offered: z.string().optional(),
   conversation: z.string().optional(),
 });

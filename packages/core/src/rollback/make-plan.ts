@@ -84,7 +84,7 @@ function itemFor(task: Task, rewound: Rewound, actions: Evidence["actions"]): Om
     withdrawn,
     undone: deeds.filter(isUndoable).map(asDeed),
     lasting: deeds.filter((action) => !isUndoable(action)).map(asDeed),
-    grants: touched.map(({ agent, class: kind }) => ({ agent, class: kind })),
+    grants: deeds.map(({ agent, class: kind }) => ({ agent, class: kind })),
   };
 }
 

@@ -45,6 +45,7 @@ export function describePreview(
     `⏪ **Roll back ${what}?**`,
     lines.join("\n"),
     rest > 0 && `And ${rest} more. In all: ${totals(changing)}.`,
+    items.some(({ grants }) => grants.length > 0) && "Agents go back to asking before such actions.",
     hasCommits && "A commit stays if reverting it would loosen a rule, or its files have changed since.",
     ...caveats,
     `These tasks stand still for ${HOLD_MINUTES} minutes. Say \`confirm\`, \`except ${lines.length}\` or \`cancel rollback\`.`,
@@ -76,7 +77,9 @@ export function describeReinstated(items: PlanItem[], left: PlanItem[], memories
     `⏩ **The rollback is undone.**${what && ` Back as before: ${what}.`}`,
     files > 0 && `I am restoring ${count(files, "commit")}, and will tell you of any that fails.`,
     section("**Changed since, so left alone**", left.map(nameOfItem)),
-    isAnyLost && "Withdrawn requests and undone actions stay that way. An agent must ask again.",
+    isAnyLost &&
+      "Withdrawn requests and undone actions stay that way. A task that was waiting for one is held until you say `retry`.",
+    items.some(({ grants }) => grants.length > 0) && "Demotions stay too; `trust` shows them.",
   );
 }
 

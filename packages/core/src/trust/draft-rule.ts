@@ -1,4 +1,5 @@
 import type { Colleague } from "../agent.ts";
+import { DEFAULT_QUIET_HOURS } from "./presence.ts";
 import type { Level, Rule } from "./rule.ts";
 import { readClock, readDays, readHours } from "./written-rule.ts";
 
@@ -19,8 +20,11 @@ const CLASS_WORDS: [RegExp, string][] = [
 const NEGATION = /\b(?:never|no|not|don't|can't|cannot|mustn't|shouldn't|nobody)\b/;
 const UNASKED = /\bwithout (?:asking(?: me)?(?: first)?|(?:my )?(?:approval|permission|yes))\b/;
 const LEVEL_WORDS: [RegExp, Level][] = [
-  [/\b(?:ask(?: me)?(?: first)? before|(?:needs?|requires?) (?:my )?(?:approval|permission|yes))\b/, "ask"],
-  [/\b(?:(?:but )?(?:notify|tell) me(?: first| before)?|with an undo window)\b/, "notify"],
+  [
+    /\b(?:(?:ask|tell)(?: me)?(?: first)? before|(?:needs?|requires?) (?:my )?(?:approval|permission|yes))\b/,
+    "ask",
+  ],
+  [/\b(?:(?:but )?(?:notify|tell) me(?: first)?|with an undo window)\b/, "notify"],
   [/\bautomatically\b/, "auto"],
 ];
 const FILLER =
@@ -49,9 +53,11 @@ export function draftRule(words: string, colleagues: readonly Colleague[]): Rule
   const per = most ? take(/\b(?:an?|per|each) (hour|day|week)\b/)?.[1] : undefined;
   const days = takeAll(String.raw`\b${DAY}\b`).flatMap((day) => readDays(day) ?? []);
   const hours = hoursIn(take);
+  // A name after the verb is a recipient, and is left over.
+  const verbAt = Math.min(...CLASS_WORDS.map(([pattern]) => pattern.exec(rest)?.index ?? rest.length));
+  const named = new Set(rest.slice(0, verbAt).match(/[\p{L}\d-]+/gu));
   const classes = CLASS_WORDS.flatMap(([pattern, name]) => (take(pattern) ? [name] : []));
   const level = levelIn(take);
-  const named = new Set(rest.match(/[\p{L}\d-]+/gu));
   const agents = colleagues.filter(({ id }) => named.has(id)).map(({ id }) => id);
   for (const id of agents)
     rest = rest.replace(new RegExp(`(?<![\\p{L}\\d-])${id}(?![\\p{L}\\d-])`, "u"), " ");
@@ -63,7 +69,12 @@ export function draftRule(words: string, colleagues: readonly Colleague[]): Rule
     hours !== null &&
     level !== null &&
     Boolean(most) === Boolean(rate);
-  if (!isWhole || classes.length === 0 || (!level && !rate)) return null;
+  // One rule's conditions must all hold, so it cannot say "weekends or evenings".
+  const isEitherOr =
+    days.length > 0 &&
+    hours &&
+    /\b(?:or|and) (?:on |at )?(?:after|before|between|\w*(?:day|end)s?)\b/i.test(words);
+  if (!isWhole || isEitherOr || classes.length === 0 || (!level && !rate)) return null;
   const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   return {
     agents: some(agents),
@@ -86,7 +97,7 @@ function hoursIn(take: Take): Rule["hours"] | null {
     take(String.raw`\b${word} (${CLOCK})`)?.[1]?.trim(),
   );
   if (!after && !before) return undefined;
-  const [from, to] = [after ? readClock(after) : 0, before ? readClock(before) : 1440];
+  const [from, to] = [after ? readClock(after) : 0, before ? readClock(before) : DEFAULT_QUIET_HOURS.to];
   return from === null || to === null || from === to ? null : { from, to };
 }
 

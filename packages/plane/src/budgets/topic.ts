@@ -85,7 +85,10 @@ async function changeLimit(
     where budgets.override is not distinct from ${budget.override && JSON.stringify(budget.override)} returning scope`;
   const freed = command.verb === "lower" ? [] : holds;
   return {
-    reply: freed.length > 0 ? `${reply} Resuming ${count(freed.length, "held task")}.` : reply,
+    reply:
+      freed.length > 0
+        ? `${reply} Resuming ${count(freed.length, "held task")}, as far as every limit now allows.`
+        : reply,
     alongside: [{ statement, orRefuse: "stale task" }, releasing(change, freed)],
   };
 }

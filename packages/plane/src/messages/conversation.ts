@@ -1,5 +1,5 @@
 import { Effects, type Message } from "@agent-os/core";
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, type Session } from "../database.ts";
 
@@ -9,10 +9,14 @@ export function conversationOf({ place, actor, task }: Message): string {
 }
 
 /** What the answer just before this message, in the same conversation, was about. */
-export async function lastAnswer(session: Session, message: Message): Promise<Effects | null> {
-  const statement = sql`select (
+export function lastEffects(message: Message): SQL {
+  return sql`(
     select effects from agent_os.messages
     where effects->>'conversation' = ${conversationOf(message)} and said_at <= ${message.saidAt}
-    order by said_at desc limit 1) as effects`;
+    order by said_at desc limit 1)`;
+}
+
+export async function lastAnswer(session: Session, message: Message): Promise<Effects | null> {
+  const statement = sql`select ${lastEffects(message)} as effects`;
   return (await queryRow(session, z.object({ effects: Effects.nullable() }), statement)).effects;
 }

@@ -5,6 +5,7 @@ import {
   type Message,
   type Place,
   postReceipt,
+  questionOf,
   type Workspace,
 } from "@agent-os/core";
 import { isRefused, type Write } from "../commit.ts";
@@ -74,6 +75,7 @@ export async function answerOnce(
         resumed,
         mentioned,
         offered,
+        question: questionOf(response.buttons, message.saidAt),
         conversation: reply ? conversationOf(message) : undefined,
       };
       const alongside = [

@@ -6,6 +6,7 @@ import { queryRow, type Session } from "../database.ts";
 import { COLLEAGUES, IS_OPEN, jsonOf, list, NOW, PAUSES, TASK, taskById, taskWhere } from "../fragments.ts";
 import { previews } from "../schema/index.ts";
 import { findTask, nextTaskId } from "../tasks.ts";
+import { lastEffects } from "./conversation.ts";
 
 const TASKS_ON_A_SCREEN = 12;
 
@@ -25,7 +26,8 @@ export function readSituation(
     : sql`false`;
   const statement = sql`
     select ${NOW} as now, time_zone as "timeZone", workspace, ${COLLEAGUES} as agents, ${PAUSES} as pauses, task,
-      ${cardInFlight} as "cardInFlight", (select reply from agent_os.messages where key = ${key}) as "earlierReply"
+      ${cardInFlight} as "cardInFlight", ${lastEffects(message)}->'question' as question,
+      (select reply from agent_os.messages where key = ${key}) as "earlierReply"
     from agent_os.company, (select ${taskOf(message)}::json as task offset 0) found`;
   return queryRow(session, SituationRow, statement);
 }

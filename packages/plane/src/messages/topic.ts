@@ -17,6 +17,6 @@ export interface Answer extends Response {
 
 /**
  * A family of commands that has its own words and its own tables. It returns null, without touching the
- * database, for a message that is not its own. It resolves to null when only a read can tell. It may be asked again if its commit loses a race.
+ * database, for a message that is not its own. It may be asked again if its commit loses a race.
  */
-export type Topic = (exchange: TopicExchange) => Promise<Answer | null> | null;
+export type Topic = (exchange: TopicExchange) => Promise<Answer> | null;

@@ -1,4 +1,4 @@
-import { respond } from "@agent-os/core";
+import { asAnswer, intentOf, respond } from "@agent-os/core";
 import { budgetsTopic } from "../budgets/topic.ts";
 import { decisionsTopic } from "../decisions/topic.ts";
 import { memoryTopic } from "../memories/topic.ts";
@@ -10,9 +10,15 @@ import type { Answer, Topic, TopicExchange } from "./topic.ts";
 const TOPICS: Topic[] = [budgetsTopic, trustTopic, rollbackTopic, whyTopic, decisionsTopic, memoryTopic];
 
 /** Offers a message to each topic, and then to the commands that move tasks. */
-export async function answerMessage(exchange: TopicExchange): Promise<Answer> {
+export async function answerMessage(asSaid: TopicExchange): Promise<Answer> {
+  const { message, situation } = asSaid;
+  const question = message.form === "typed" && situation.question;
+  const pressed = question && asAnswer(message, intentOf(message, situation), question, situation.task);
+  if (pressed === "ambiguous")
+    return { reply: "More than one thing here is waiting for a yes. Use the button on the one you mean." };
+  const exchange = pressed ? { ...asSaid, message: pressed } : asSaid;
   for (const topic of exchange.message.form === "reaction" ? [] : TOPICS) {
-    const answer = await topic(exchange);
+    const answer = topic(exchange);
     if (answer) return answer;
   }
   return respond(exchange);

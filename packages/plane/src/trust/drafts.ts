@@ -14,7 +14,6 @@ import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow } from "../database.ts";
 import { list, NOW } from "../fragments.ts";
-import { conversationOf } from "../messages/conversation.ts";
 import type { Answer, TopicExchange } from "../messages/topic.ts";
 import { ruleDrafts } from "../schema/index.ts";
 import { readPolicy } from "./policy.ts";
@@ -33,7 +32,7 @@ const LOOKED_BACK_AT = 5_000;
 
 /** Shows the rule that a decision's words state. Nothing binds until the orchestrator chooses. */
 export async function previewRule(
-  { message, situation, session }: TopicExchange,
+  { situation, session }: TopicExchange,
   words: string,
   rule: Rule,
 ): Promise<Answer> {
@@ -60,7 +59,7 @@ export async function previewRule(
     string,
     DraftChoice
   >;
-  const row = { id, words, rule, conversation: conversationOf(message), saidAt: message.saidAt };
+  const row = { id, words, rule };
   return {
     reply: rulePreview(rule, await readPolicy(session), relevant, situation.agents),
     buttons: Object.entries(choices).map(([label, choice], index) => ({
@@ -74,20 +73,11 @@ export async function previewRule(
 
 const Draft = z.object({ id: z.uuid(), words: z.string(), rule: Rule });
 
-/** A button names its draft. Typed words answer one only as the very next thing said; otherwise this returns null. */
-export async function answerDraft(exchange: TopicExchange, choice: DraftChoice): Promise<Answer | null> {
-  const { message, session } = exchange;
-  const which = message.preview
-    ? sql`id = ${message.preview}`
-    : sql`conversation = ${conversationOf(message)} and said_at <= ${message.saidAt}
-        and not exists (select from agent_os.messages where messages.said_at > rule_drafts.said_at and reply <> '')`;
-  const statement = sql`select (
-    select json_build_object('id', id, 'words', words, 'rule', rule) from agent_os.rule_drafts where ${which} order by said_at desc limit 1) as draft`;
+export async function answerDraft(exchange: TopicExchange, id: string, choice: DraftChoice): Promise<Answer> {
+  const { session } = exchange;
+  const statement = sql`select (select to_json(rule_drafts) from agent_os.rule_drafts where id = ${id}) as draft`;
   const { draft } = await queryRow(session, z.object({ draft: Draft.nullable() }), statement);
-  if (!draft)
-    return message.text.startsWith("rule ") && message.preview
-      ? { reply: "That draft has already been answered." }
-      : null;
+  if (!draft) return { reply: "That draft has already been answered." };
 
   const spend = session
     .delete(ruleDrafts)

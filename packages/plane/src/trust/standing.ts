@@ -1,6 +1,7 @@
 import {
   type Action,
   type Change,
+  CLASSES,
   Colleague,
   enqueueRuling,
   isAbout,
@@ -85,8 +86,11 @@ export async function demoting(
     // Even with nothing to take back, the clean record starts again.
     change.record("trust.demoted", { data: { agent, class: name } });
     const own = rules.filter((rule) => isAbout(rule, agent, name));
-    const isDemoted = own.findLast(({ earned }) => earned)?.level === "ask";
-    if (isDemoted || !own.some(({ level }) => level && isStricter("ask", level))) continue;
+    // The new decision supersedes the earned one, which must not turn a ban into a question.
+    const isStrictAlready = !isStricter("ask", own.findLast(({ earned }) => earned)?.level ?? "auto");
+    const actsUnasked =
+      CLASSES[name]?.level === "auto" || own.some(({ level }) => level && isStricter("ask", level));
+    if (isStrictAlready || !actsUnasked) continue;
     const trust = { agent, class: name, level: "ask", toSender: false } as const;
     const why = "Demoted, because the orchestrator refused or took back such an action.";
     enqueueRuling(change, trustRuling(trust, why, committed, agents), null, null);

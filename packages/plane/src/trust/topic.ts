@@ -2,7 +2,6 @@ import {
   CLASSES,
   CLEAN_RUN,
   draftRule,
-  intentOf,
   isAbout,
   isStricter,
   Level,
@@ -33,8 +32,8 @@ export const trustTopic: Topic = (exchange) => {
     .toLowerCase()
     .replace(/^@router[,:]? +/, "")
     .replace(/[ .!?]+$/, "");
-  const choice = draftChoice(exchange, words);
-  if (choice) return answerDraft(exchange, choice);
+  const choice = /^rule (enforce|words only|discard)$/.exec(words)?.[1];
+  if (choice && message.preview) return answerDraft(exchange, message.preview, choice as DraftChoice);
   if (words === "trust not yet")
     return Promise.resolve({ reply: `👌 I will ask again after ${CLEAN_RUN} more.` });
   // In a task's thread these may be answers to its agent.
@@ -49,23 +48,6 @@ export const trustTopic: Topic = (exchange) => {
     ? setTrust(exchange, agent, name, Level.parse(level), Boolean(toSender))
     : showTrust(exchange, agent);
 };
-
-function draftChoice({ message, situation }: TopicExchange, words: string): DraftChoice | undefined {
-  const named = /^(?:rule (enforce|discard)|(?:rule )?(words only))$/.exec(words);
-  if (named) return (named[1] ?? named[2]) as DraftChoice;
-  if (message.form !== "typed") return undefined;
-  if (words === "confirm") return "enforce";
-  // In a task's thread, yes and no are about the task.
-  const intent = situation.task ? undefined : intentOf(message, situation);
-  const [command, another] = intent?.type === "move" && intent.task === null ? intent.commands : [];
-  return another
-    ? undefined
-    : command?.type === "approve"
-      ? "enforce"
-      : command?.type === "reject"
-        ? "discard"
-        : undefined;
-}
 
 async function showTrust({ situation, session }: TopicExchange, agent: string | undefined): Promise<Answer> {
   const policy = await readPolicy(session);

@@ -11,7 +11,7 @@ import {
   storable,
 } from "@agent-os/core";
 import type { Delta, Mirror } from "@agent-os/plane";
-import { compareDecisions, type Difference } from "./differences.ts";
+import { compareDecisions, type Difference, rulesOf } from "./differences.ts";
 import { type Commit, isByPlane, type Push, stampOn } from "./history.ts";
 
 export interface Synced {
@@ -91,6 +91,10 @@ function logCommit(change: Change, commit: Commit): void {
 
 function summary(news: Difference[], verb: string): Post {
   const lines = news.map(({ kind, decision }) => {
+    const rules = binds ? rulesOf(decision) : "";
+    const oldRules = old?.status === "accepted" ? rulesOf(old) : "";
+    if (rules) parts.push(`**The gate enforces**\n${rules}`);
+    if (oldRules && oldRules !== rules) parts.push(`**Until now it enforced**\n${oldRules}`);
     const state = kind === "removed" ? kind : decision.status;
     return literal(shorten(decision.title, 70)) + (state === "accepted" ? "" : ` (${state})`);
   });

@@ -1,4 +1,4 @@
-import type { Decision } from "@agent-os/core";
+import { type Decision, describeRule, literal } from "@agent-os/core";
 import type { Delta } from "@agent-os/plane";
 
 export interface Difference {
@@ -22,10 +22,18 @@ export function compareDecisions(before: Decision[], { changed, removed }: Delta
     const old = known.get(decision.path) ?? movedFrom(decision);
     if (!old) return [{ kind: "added", decision }];
     const isSame =
-      old.title === decision.title && old.status === decision.status && old.body === decision.body;
+      old.title === decision.title &&
+      old.status === decision.status &&
+      old.body === decision.body &&
+      rulesOf(old) === rulesOf(decision);
     return isSame && old.path === decision.path
       ? []
       : [{ kind: isSame ? "renamed" : "changed", decision, old }];
   });
   return [...differences, ...[...gone].map((decision): Difference => ({ kind: "removed", decision }))];
+}
+
+/** In plain words, one to a line. */
+export function rulesOf({ rules = [] }: Decision): string {
+  return rules.map((rule) => `- ${literal(describeRule(rule, []))}`).join("\n");
 }
