@@ -91,10 +91,6 @@ function logCommit(change: Change, commit: Commit): void {
 
 function summary(news: Difference[], verb: string): Post {
   const lines = news.map(({ kind, decision }) => {
-    const rules = binds ? rulesOf(decision) : "";
-    const oldRules = old?.status === "accepted" ? rulesOf(old) : "";
-    if (rules) parts.push(`**The gate enforces**\n${rules}`);
-    if (oldRules && oldRules !== rules) parts.push(`**Until now it enforced**\n${oldRules}`);
     const state = kind === "removed" ? kind : decision.status;
     return literal(shorten(decision.title, 70)) + (state === "accepted" ? "" : ` (${state})`);
   });
@@ -119,15 +115,19 @@ function oneByOne(news: Difference[]): Post[] {
 }
 
 function announcement(difference: Difference, replaced: Difference[]): Post {
-  const { kind, decision } = difference;
+  const { kind, decision, old } = difference;
   const binds = kind !== "removed" && decision.status === "accepted";
   // Chat cannot follow a link to another file of the repo.
   const body = shorten(decision.body, 600).replace(/\[([^\][]*)\]\([^():]*\)/g, "$1");
   const parts = [
     `📜 **${headingOf(difference)}: ${literal(decision.title)}**`,
     (binds || kind === "added") && body,
-    ...replaced.map((old) => `No longer binding: ${literal(old.decision.title)}`),
+    ...replaced.map((gone) => `No longer binding: ${literal(gone.decision.title)}`),
   ];
+  const rules = binds ? rulesOf(decision) : "";
+  const oldRules = old?.status === "accepted" ? rulesOf(old) : "";
+  if (rules) parts.push(`**The gate enforces**\n${rules}`);
+  if (oldRules && oldRules !== rules) parts.push(`**Until now it enforced**\n${oldRules}`);
   const state = kind === "removed" ? "" : ` · ${decision.status}`;
   return {
     ...notice(parts.filter(Boolean).join("\n\n")),
