@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { startModelStandIn } from "@agent-os/local";
 import pg from "pg";
 import { now, perSecond, range } from "./measure.ts";
-import { type Subject, untilNoRows } from "./subject.ts";
+import { MODEL_REPLY, type Subject, untilNoRows } from "./subject.ts";
 
 const EMPTY_JOBS = 1_000;
 
@@ -13,7 +13,7 @@ export async function startFloor(
   databaseUrl: string,
 ): Promise<Subject & { emptyJobsPerSecond(): Promise<number> }> {
   const model = await startModelStandIn({ apiKey: "dummy" });
-  model.script(() => ({ text: "Done." }));
+  model.script(() => MODEL_REPLY);
   let onStart: ((at: number) => void) | undefined;
   model.onRequest(() => onStart?.(now()));
   const server = fork(join(import.meta.dirname, "floor-server.ts"), [databaseUrl, model.url], { env: {} });

@@ -6,7 +6,7 @@ import { git, initCompany, type Stack, type StackOptions, settingsPath, startSta
 import { startPgBouncer } from "../scripts/servers.ts";
 import { now, range, withClients } from "./measure.ts";
 import { ORCHESTRATOR, SIGNING_SECRET } from "./slack-sender.ts";
-import { AGENTS, type Subject, untilNoRows } from "./subject.ts";
+import { AGENTS, MODEL_REPLY, type Subject, untilNoRows } from "./subject.ts";
 
 export interface Product extends Subject {
   dir: string;
@@ -41,6 +41,7 @@ export async function startProduct(
   resources.defer(stack.close);
   const { pool } = stack.owner;
   let onStart: ((at: number) => void) | undefined;
+  stack.model?.script(() => MODEL_REPLY);
   stack.model?.onRequest(() => onStart?.(now()));
 
   async function api(path: string, body?: object): Promise<unknown> {

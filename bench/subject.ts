@@ -5,6 +5,11 @@ import { sendReply } from "./slack-sender.ts";
 
 export const AGENTS = 10;
 
+/** What the instant model answers, to Agent OS and to the floor alike. */
+export const MODEL_REPLY = {
+  text: "The page has one headline, one field and one button. It works without an account, and says what went wrong in plain words.",
+};
+
 /** Something that takes Slack replies and works jobs: Agent OS, or the floor. */
 export interface Subject extends AsyncDisposable {
   url: string;

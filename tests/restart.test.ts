@@ -77,6 +77,13 @@ test("moving up to a real model and workspace leaves scripted output behind and 
   );
   const finished = await local.createTask({ title: "Written by hand", assignee: "kai" });
   await local.settle();
+  scriptRuns(
+    local,
+    use("propose_decision", { title: "Euros only", rule: "Bill in euros.", why: "One currency." }),
+    finish("Asked"),
+  );
+  await local.createTask({ title: "With a request", assignee: "bob" });
+  await local.settle();
   await local.close();
 
   const outside = await outsideServices();
@@ -85,6 +92,7 @@ test("moving up to a real model and workspace leaves scripted output behind and 
   const real = await startCompany({ folder, demo: true });
   onTestFinished(real.close);
   await real.settle();
+  expect(outside.slack.messages("engineering").map(shown).at(-1)).toMatch(/Euros only[\s\S]*Yes \| No/);
   const cards = outside.slack.messages("planning");
   expect(cards.map(shown)).toEqual([expect.stringContaining("T-1 · A meeting cost calculator")]);
 

@@ -111,14 +111,15 @@ begin
     from agent_os.company, unnest(scopes) with ordinality as wanted (scope, place) order by place));
 end $$;
 
-create function agent_os.is_held(of_run uuid) returns boolean language plpgsql stable set search_path = '' as $$
+create function agent_os.is_held(of_run uuid) returns boolean language plpgsql stable
+  set search_path = '' set plan_cache_mode = force_generic_plan as $$
 begin
   return exists (select from agent_os.budget_holds where run = of_run);
 end $$;
 
 -- The runs that an agent has started on a task since the orchestrator's last word or the last result.
 create function agent_os.fruitless_runs(of_task integer, by_agent text) returns integer language plpgsql stable
-  set search_path = '' as $$
+  set search_path = '' set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$
 begin
   return (
     select count(*) from agent_os.events

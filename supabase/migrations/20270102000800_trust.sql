@@ -24,7 +24,8 @@ create policy workers on agent_os.rule_drafts to agent_os_worker using (true);
 grant select, insert, delete on agent_os.rule_drafts to agent_os_worker;
 
 -- Whether T-42, or the task in which an agent noted M-7, has read outside text.
-create function agent_os.is_outside(id text) returns boolean language plpgsql stable set search_path = '' as $$
+create function agent_os.is_outside(id text) returns boolean language plpgsql stable
+  set search_path = '' set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$
 begin
   if id !~ '^[TM]-\d{1,9}$' then
     return false;

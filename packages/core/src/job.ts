@@ -109,7 +109,13 @@ function strandOf(to: Destination): string {
 }
 
 /** Which Worker works a queue, and how many lanes it gives it. */
-export function staffingOf(queue: string): { worker: "runner" | "broadcaster"; seats: number } {
+export function staffingOf(queue: string): {
+  worker: "runner" | "broadcaster";
+  seats: number;
+  lingerMs?: number;
+} {
+  // A card's job is never due at once, so its lane does not hurry to look.
+  if (queue === "cards") return { worker: "broadcaster", seats: 1, lingerMs: CARD_DELAY_MS };
   const isSlow = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading" || queue === "actions";
   if (isSlow) return { worker: "runner", seats: 3 };
   return { worker: queue === "index" ? "runner" : "broadcaster", seats: 1 };

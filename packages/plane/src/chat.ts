@@ -50,21 +50,36 @@ export function recordCard(
   );
 }
 
-const Connection = z.object({ workspace: Workspace.nullable(), unthreaded: z.array(z.int()) });
+const Connection = z.object({
+  workspace: Workspace.nullable(),
+  unthreaded: z.array(z.int()),
+  unshown: z.array(z.object({ task: z.int(), action: z.uuid() })),
+});
 
 /** Stores the workspace. In a new one, every open task gets a new thread. */
 export async function recordWorkspace(database: Database, lease: Lease, workspace: Workspace): Promise<void> {
   const unthreaded = sql`select id from agent_os.tasks where ${IS_OPEN} and thread->>'team' <> ${workspace.team} order by id`;
-  const statement = sql`select workspace, ${list(unthreaded)} as unthreaded from agent_os.company`;
+  const isUnshown = sql`state in ('asked', 'deferred', 'noticed') and task in (${unthreaded})`;
+  const unshown = sql`select json_build_object('task', task, 'action', id) from agent_os.actions where ${isUnshown}`;
+  const statement = sql`select workspace, ${list(unthreaded)} as unthreaded, ${list(unshown)} as unshown from agent_os.company`;
   const before = await queryRow(database.session, Connection, statement);
   const isNew = before.workspace?.team !== workspace.team;
 
   await changeTask(database, null, { actor: "plane", cause: `job:${lease.id}` }, (change, _, session) => {
     if (isNew) change.record("workspace.connected", { data: { team: workspace.team } });
     for (const task of before.unthreaded) change.enqueue({ kind: "thread", task });
+    // A request cannot be approved, or go ahead, on the strength of a card in a workspace that was left.
+    const requests = isNew ? before.unshown : [];
+    for (const request of requests) change.enqueue({ kind: "action-card", ...request });
+    const hiding = sql`
+      update agent_os.actions set card = null, shown_at = null where id = any(${sql.param(requests.map(({ action }) => action))})`;
     // What was said there before the company moved in was not said to it.
     const fresh = isNew ? { sweptAt: NOW, catchingUp: false } : {};
-    return [keeping(session, lease), { statement: session.update(company).set({ workspace, ...fresh }) }];
+    return [
+      keeping(session, lease),
+      { statement: hiding },
+      { statement: session.update(company).set({ workspace, ...fresh }) },
+    ];
   });
 }
 

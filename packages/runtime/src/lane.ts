@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import { Hopeless, MAX_FAILURES, Outage, Postponed, type Work } from "@agent-os/core";
+import { Hopeless, MAX_FAILURES, Outage, Postponed, staffingOf, type Work } from "@agent-os/core";
 import {
   type Claim,
   claimJob,
@@ -24,6 +24,8 @@ export interface Job {
 
 /** An alarm lasts 15 minutes at most. This leaves room for one more model call of the longest kind. */
 const SHIFT_MS = 4 * 60_000;
+/** An alarm is a hint that the tick makes up for, so no query waits for it to reach the disk. */
+const UNCONFIRMED = { allowUnconfirmed: true };
 const RETRY_MS = 1_000;
 /** Re-arming for exactly now can stall an alarm (workerd#6866). */
 const SOONEST_MS = 20;
@@ -47,9 +49,16 @@ export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env>
     if (this.#isWorking) return this.#wakeNextSeat(seat);
     if (this.#shift || Date.now() < this.#restsUntil) return;
     if (!this.ctx.storage.kv.get("seat")) this.ctx.storage.kv.put("seat", seat);
+    const { lingerMs = 0 } = staffingOf(seat.queue);
+    if (lingerMs > 0) return this.#armBy(Date.now() + lingerMs);
     // Work starts now. The alarm joins it, which keeps the object alive and brings it back after a crash.
     this.#startShift(seat);
-    await this.ctx.storage.setAlarm(Date.now() + SOONEST_MS);
+    await this.ctx.storage.setAlarm(Date.now() + SOONEST_MS, UNCONFIRMED);
+  }
+
+  async #armBy(time: number): Promise<void> {
+    const armed = await this.ctx.storage.getAlarm();
+    if (armed === null || armed > time) await this.ctx.storage.setAlarm(time, UNCONFIRMED);
   }
 
   override async alarm(): Promise<void> {
@@ -66,8 +75,8 @@ export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env>
       .then((nextInMs) => {
         this.#shift = undefined;
         const delayMs = this.#wasWoken && Date.now() >= this.#restsUntil ? 0 : nextInMs;
-        if (delayMs === null) return this.ctx.storage.deleteAlarm();
-        return this.ctx.storage.setAlarm(Date.now() + Math.max(delayMs, SOONEST_MS));
+        if (delayMs === null) return this.ctx.storage.deleteAlarm(UNCONFIRMED);
+        return this.ctx.storage.setAlarm(Date.now() + Math.max(delayMs, SOONEST_MS), UNCONFIRMED);
       });
     return this.#shift;
   }
@@ -77,6 +86,7 @@ export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env>
     const database = connect(this.env, this.ctx);
     const endsAt = Date.now() + SHIFT_MS;
     const shouldYield = (): boolean => Date.now() > endsAt;
+    let hadMore = false;
     let finished: Lease | null = null;
     try {
       while (Date.now() >= this.#restsUntil) {
@@ -94,7 +104,9 @@ export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env>
           await recordSetback(database, lease, new Postponed("The shift is over.", 0));
           return 0;
         }
-        if (hasMore || this.#wasWoken) this.ctx.waitUntil(this.#wakeNextSeat(seat));
+        // A seat that was woken for a backlog keeps going until it is gone.
+        if ((hasMore && !hadMore) || this.#wasWoken) this.ctx.waitUntil(this.#wakeNextSeat(seat));
+        hadMore = hasMore;
         if (await this.#attempt(seat, { database, lease, shouldYield })) finished = lease;
       }
       return this.#restsUntil - Date.now();

@@ -26,7 +26,7 @@ export interface Workers {
 }
 
 /** workerd remarks on this whenever a lane finishes just as its alarm comes due. It is harmless. */
-const ALARM_MOVED = /^NOSENTRY SQLite alarm handler canceled/;
+const ALARM_MOVED = /^NOSENTRY SQLite alarm (?:handler canceled|overdue)/;
 
 /** Runs the four Workers in workerd. */
 export async function startWorkers(options: WorkerOptions): Promise<Workers> {

@@ -55,7 +55,7 @@ const Envelope = z.object({
   team_id: SlackId.optional(),
   team: z.object({ id: SlackId }).nullish(),
   authorizations: z.array(z.object({ user_id: z.string().optional() })).optional(),
-  event: z.object({ type: z.string() }).optional(),
+  event: z.object({ type: z.string(), bot_id: z.string().nullish() }).optional(),
   actions: z.array(z.object({})).min(1).optional(),
 });
 
@@ -67,7 +67,8 @@ export async function toInbound(
   const envelope = Envelope.parse(body);
   const team = envelope.team_id ?? envelope.team?.id;
   const isHandledKind = envelope.event || body.type === "block_actions" || typeof body.command === "string";
-  if (!team || !isHandledKind) return null;
+  // Most deliveries are our own posts coming back.
+  if (!team || !isHandledKind || envelope.event?.bot_id) return null;
   const listener = { team, orchestrators, botUser: envelope.authorizations?.[0]?.user_id };
   const delivery: Delivery = { listener, inbound: null };
   await app.processEvent({ body, ack: async () => {}, customProperties: { delivery } });
