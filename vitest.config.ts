@@ -4,16 +4,21 @@ const onRealParts = {
   globalSetup: "tests/support/bundle-workers.ts",
   testTimeout: 60_000,
   hookTimeout: 60_000,
-  expect: { poll: { timeout: 20_000, interval: 25 } },
+  expect: { poll: { timeout: 20_000, interval: 60 } },
 };
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    maxWorkers: 3,
+    // No test changes a module, and loading them all again for each file costs a minute.
+    isolate: false,
     projects: [
-      { test: { name: "unit", include: ["{packages,workers}/*/src/**/*.test.ts"], testTimeout: 30_000 } },
-      { test: { name: "database", include: ["tests/*.test.ts"], ...onRealParts } },
-      { test: { name: "browser", include: ["tests/browser/*.test.ts"], ...onRealParts } },
+      {
+        extends: true,
+        test: { name: "unit", include: ["{packages,workers}/*/src/**/*.test.ts"], testTimeout: 30_000 },
+      },
+      { extends: true, test: { name: "database", include: ["tests/*.test.ts"], ...onRealParts } },
+      { extends: true, test: { name: "browser", include: ["tests/browser/*.test.ts"], ...onRealParts } },
     ],
   },
 });

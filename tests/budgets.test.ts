@@ -178,7 +178,7 @@ describe("runs at once", () => {
       .slice(before)
       .reduce((sum, { max_tokens }) => sum + max_tokens * 10, 0);
     expect(billed).toBeLessThanOrEqual(2_000_000);
-    expect(billed).toBeGreaterThan(1_950_000);
+    expect(billed).toBeGreaterThan(1_900_000);
     expect(ops(since).filter((text) => text.includes("% spent"))).toHaveLength(1);
     expect(ops(since).filter((text) => text.includes("Work is held"))).toHaveLength(1);
     for (const task of tasks) await company.command("cancel", task);

@@ -87,7 +87,7 @@ export async function startCompany({ folder: given, settings, ...options } = {})
     /** Waits until every job has been worked, those that are parked aside. */
     async settle() {
       const waiting = () => company.sql("select work, last_error from agent_os.jobs where not parked");
-      await vi.waitFor(async () => expect(await waiting()).toEqual([]), { timeout: 20_000, interval: 25 });
+      await vi.waitFor(async () => expect(await waiting()).toEqual([]), { timeout: 20_000, interval: 60 });
     },
     /** A task, once its card is in Slack. */
     async createTask(fields) {
