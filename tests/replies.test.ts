@@ -363,6 +363,14 @@ describe("edits and deletions", () => {
     expect(await statusOf(task)).toBe("rejected");
   });
 
+  test("deleting a `decide:` says that the decision stands, and asks", async () => {
+    const { ts } = await company.slack.say({ channel: "dm", text: "decide: we answer within a day" });
+    await company.settle();
+    await company.slack.remove({ channel: "dm", ts });
+    await company.settle();
+    expect(shown(company.slack.messages("dm").at(-1))).toContain("what it did stands. Should it?");
+  });
+
   test("a command whose deletion arrives first never acts", async () => {
     const task = await propose();
     const yes = replyEvent(task, "yes");

@@ -12,6 +12,8 @@ export const Effects = z.object({
   resumed: z.array(z.string()),
   /** The memories that its answer named, and where, for "forget that". */
   mentioned: z.array(z.int()).optional(),
+  /** Events that an edit or a deletion cannot simply hold, such as a decision or a raised budget. */
+  lasting: z.boolean().optional(),
   question: Question.optional(),
   offered: z.string().optional(),
   conversation: z.string().optional(),
@@ -37,6 +39,9 @@ export function withdraw(change: Change, withdrawal: Withdrawal, effects: Effect
   } else if (effects.resumed.length > 0) {
     const question = `⏸️ You ${how} your \`resume\`, so the pause is back. Say \`resume\` to go on.`;
     change.post(replyDestination(place), notice(question));
+  } else if (effects.lasting) {
+    const state = `You ${how} a command that I had carried out, and what it did stands. Should it? If not, say so in a new message, such as \`revoke 4\` or \`lower budget to $25\`.`;
+    change.post(replyDestination(place), notice(state + advice));
   } else if (advice) {
     change.post(replyDestination(place), notice(advice.trim()));
   }
