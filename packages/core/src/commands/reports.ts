@@ -27,8 +27,7 @@ export function help({ agents }: Situation): string {
     "- `spend`, `raise budget to $50`",
     "- `decide: …`, `decisions`",
     "- `remember …`, `what do we know about …`",
-    "- `trust`, `spend`, `why T-12`",
-    "- `rollback last 6h`",
+    "- `trust` shows who may do what",
     "- `why`, `rollback last 6h`",
   ].join("\n");
 }
