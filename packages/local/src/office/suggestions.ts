@@ -19,7 +19,7 @@ export function inChannel(channel: ChannelName, messages: MessageView[]): Sugges
   return { lead: proposal && approval(proposal, proposal.ts), others: [...ANYWHERE, "who", request] };
 }
 
-/** The office knows a task only as Slack does: by the buttons and the status line on its card. */
+/** The office knows a task only as Slack does: by the status line on its card. */
 export function inThread(thread: string, messages: MessageView[]): Suggestions {
   const card = messages.find(({ footer }) => footer !== "");
   if (card && isProposal(card)) return { lead: approval(card, thread), others: ["later", "no, too costly"] };
@@ -32,8 +32,8 @@ export function inThread(thread: string, messages: MessageView[]): Suggestions {
   };
 }
 
-function isProposal({ buttons }: MessageView): boolean {
-  return buttons.some(({ label }) => label === "Yes");
+function isProposal({ footer }: MessageView): boolean {
+  return footer.includes("Proposed");
 }
 
 function approval({ author }: MessageView, thread: string): Suggestions["lead"] {
