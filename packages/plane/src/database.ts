@@ -2,6 +2,7 @@ import type { SQL } from "drizzle-orm";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import pg from "pg";
 import type { z } from "zod";
+import { addCorking } from "./corking.ts";
 
 /** Something to run statements on: the pool, or one connection inside a transaction. */
 export type Session = NodePgDatabase;
@@ -37,6 +38,7 @@ function databaseOn(config: pg.PoolConfig, onWork: Database["onWork"]): Database
   const pool = new pg.Pool({ ...config, max: 2, idleTimeoutMillis: IDLE_MS });
   // A connection that breaks fails its own statement, or is dropped if idle. Unheard, it would crash the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  pool.on("connect", (client) => addCorking((client as pg.PoolClient & pg.Client).connection.stream));
   return { session: drizzle(pool), pool, onWork, close: () => pool.end() };
 }
 
