@@ -109,6 +109,8 @@ test("a command takes two round trips, or three when it needs a task number or a
   ];
   const counted = [];
   for (const [text, about] of trips) counted.push(await roundTrips(text, about));
+  // These connections wake no lane.
+  await company.tick();
   expect(counted).toEqual([2, 2, 2, 3, 3]);
 });
 
@@ -117,6 +119,7 @@ test("24 commands racing for one task all apply, none in more than six round tri
   const counted = await Promise.all(
     Array.from({ length: 24 }, (_, n) => roundTrips(`add detail number ${n}`, task)),
   );
+  await company.tick();
   expect(Math.max(...counted)).toBeLessThanOrEqual(6);
   expect((await company.events(task)).filter(({ type }) => type === "task.input")).toHaveLength(24);
 });
