@@ -56,8 +56,9 @@ export async function commit(
 ): Promise<string[]> {
   const newJobs = change.jobs;
   const writes = [
-    ...alongside,
+    // Tasks are locked first, as they are when a contested change is tried again. Any other order can deadlock.
     ...writeTasks(session, change.taskWrites),
+    ...alongside,
     ...writeActions(change.actionWrites),
     ...change.pauses.map((pause) => writePause(session, pause)),
     ...writeEvents(session, change.events),

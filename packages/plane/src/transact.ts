@@ -53,9 +53,8 @@ async function withTasksLocked<Result>(
   const client = await pool.connect();
   try {
     // Without parameters, both statements share one round trip. The ids are integers.
-    await client.query(
-      `begin; select from agent_os.tasks where id in (${ids.join()}) order by id for update`,
-    );
+    const locking = `begin; select from agent_os.tasks where id in (${ids.join()}) order by id for update`;
+    await client.query(locking).catch(rethrowRefusal);
     const result = await body(drizzle(client));
     await client.query("commit").catch(rethrowRefusal);
     client.release();
