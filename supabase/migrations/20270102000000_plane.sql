@@ -52,6 +52,7 @@ create table agent_os.tasks (
   assignee text,
   project text,
   chore text,
+  schedule text,
   outside jsonb,
   priority integer not null check (priority between 1 and 4),
   created_by text not null,

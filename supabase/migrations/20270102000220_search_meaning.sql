@@ -1,3 +1,6 @@
+-- Empty when there is none, and null until the runner has said.
+alter table agent_os.company add embedding_model text;
+
 -- Meaning, where the server has pgvector. Vectors are padded to one length, so that any model fits the index.
 do $$
 declare

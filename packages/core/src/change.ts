@@ -20,7 +20,7 @@ export interface EventDetails {
 }
 
 export type TaskDraft = Pick<Task, "id" | "title" | "body" | "assignee" | "approved"> &
-  Partial<Pick<Task, "thread" | "lastWordAt" | "project" | "chore" | "outside">>;
+  Partial<Pick<Task, "thread" | "lastWordAt" | "project" | "chore" | "schedule" | "outside">>;
 export type TaskPatch = Partial<
   Omit<Task, "id" | "version" | "title" | "body" | "createdBy" | "createdAt" | "actions">
 >;
@@ -59,6 +59,7 @@ export class Change {
       createdAt: this.origin.at,
       project: null,
       chore: null,
+      schedule: null,
       outside: null,
       deferredUntil: null,
       run: null,
@@ -77,7 +78,7 @@ export class Change {
       after,
       text: { title, body },
     });
-    this.enqueue({ kind: "thread", task: task.id });
+    if (!task.schedule) this.enqueue({ kind: "thread", task: task.id });
     return task;
   }
 

@@ -39,6 +39,7 @@ export * from "./meter.ts";
 export * from "./models.ts";
 export * from "./pause.ts";
 export * from "./post.ts";
+export * from "./reports/name.ts";
 export * from "./rollback/index.ts";
 export * from "./search/named-dates.ts";
 export * from "./search/word-forms.ts";

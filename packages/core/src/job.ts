@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Ruling } from "./decisions/ruling.ts";
 import { Message } from "./message.ts";
 import { Destination, Post, PostOrigin } from "./post.ts";
+import { ReportName } from "./reports/name.ts";
 import { Deed } from "./rollback/plan.ts";
 import { Thread } from "./workspace.ts";
 
@@ -16,6 +17,7 @@ export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("mark"), task: z.int(), moments: z.array(z.number()), isVoid: z.boolean() }),
   z.object({ kind: z.literal("undo"), rollback: z.uuid(), deed: Deed, again: z.boolean() }),
   z.object({ kind: z.literal("explain"), thread: Thread }),
+  z.object({ kind: z.literal("report"), report: ReportName, schedule: z.string().optional() }),
   z.object({ kind: z.literal("index") }),
   z.object({
     kind: z.literal("decide"),
@@ -25,7 +27,7 @@ export const Work = z.discriminatedUnion("kind", [
     thread: Thread.nullable(),
     replyTo: Destination.nullable(),
   }),
-  z.object({ kind: z.literal("sync") }),
+  z.object({ kind: z.literal("sync"), mirrored: z.string().nullish() }),
   z.object({ kind: z.literal("connect") }),
   z.object({ kind: z.literal("sweep") }),
   z.object({ kind: z.literal("firehose") }),
@@ -88,6 +90,8 @@ export function routingOf(work: Work): Routing {
         : { queue: "actions" };
     case "explain":
       return { queue: "posts", strand: strandOf(work.thread) };
+    case "report":
+      return { queue: "reports" };
     case "index":
       return { queue: "index", strand: work.kind, key: work.kind };
     case "sync":
@@ -118,5 +122,5 @@ export function staffingOf(queue: string): {
   if (queue === "cards") return { worker: "broadcaster", seats: 1, lingerMs: CARD_DELAY_MS };
   const isSlow = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading" || queue === "actions";
   if (isSlow) return { worker: "runner", seats: 3 };
-  return { worker: queue === "index" ? "runner" : "broadcaster", seats: 1 };
+  return { worker: queue === "index" || queue === "reports" ? "runner" : "broadcaster", seats: 1 };
 }

@@ -21,6 +21,8 @@ export const Post = z.object({
   /** Small plain text under the message. */
   footer: z.string().optional(),
   buttons: z.array(Button).optional(),
+  /** Whether it calls for the orchestrator. A `wanted` ping is still subject to quiet hours and the day's allowance. */
+  ping: z.enum(["always", "wanted"]).optional(),
 });
 export type Post = z.infer<typeof Post>;
 

@@ -38,6 +38,8 @@ export const Task = z.object({
   project: z.string().nullable(),
   /** Set on upkeep that the plane asks for, whose runs get tools that no other run has. */
   chore: z.enum(["tidy-memory", "review-skills"]).nullable(),
+  /** The schedule or the heartbeat that started it. Such a task has no thread until there is something to say. */
+  schedule: z.string().nullable().default(null),
   /** Set for good once the task, or work that it came from, has read outside text. */
   outside: Outside.nullable(),
   priority: Priority,

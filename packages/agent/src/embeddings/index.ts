@@ -1,4 +1,10 @@
-import { awaitingEmbedding, type Database, QUERY_CHARACTERS, storeEmbeddings } from "@agent-os/plane";
+import {
+  awaitingEmbedding,
+  type Database,
+  QUERY_CHARACTERS,
+  recordEmbeddingModel,
+  storeEmbeddings,
+} from "@agent-os/plane";
 import { type EmbeddingSettings, endpointOf } from "./endpoint.ts";
 
 export { EmbeddingSettings } from "./endpoint.ts";
@@ -31,6 +37,7 @@ export async function embedPassages(
   shouldYield: () => boolean,
 ): Promise<void> {
   const endpoint = endpointOf(settings);
+  await recordEmbeddingModel(session, endpoint?.model);
   while (endpoint && !shouldYield()) {
     const passages = await awaitingEmbedding(session, endpoint.model, BATCH);
     if (passages.length === 0) return;

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Write } from "../commit.ts";
 import { type Database, queryRow, rethrowCause } from "../database.ts";
 import { list, NOW } from "../fragments.ts";
+import type { Watch } from "../tick/watch.ts";
 import { transact } from "../transact.ts";
 import { Books, booksOf } from "./books.ts";
 
@@ -43,15 +44,21 @@ export function releasing(change: Change, holds: Hold[]): Write {
   return { statement: sql`delete from agent_os.budget_holds where run = any(${runs})` };
 }
 
-/** For the tick: charges calls that nobody is left to settle, and frees work after a new day or a new ORG.md. */
-export async function tendBudgets(database: Database): Promise<void> {
+const IS_ORPHANED = sql`state = 'open'
+  and not exists (select from agent_os.jobs where id = call.job and attempt = call.attempt and holder is not null)`;
+
+/** Charges calls that nobody is left to settle, and frees work after a new day or a new ORG.md. */
+export const budgetWatch: Watch = {
+  isDue: sql`exists (select from agent_os.budget_holds) or exists (select from agent_os.model_calls call where ${IS_ORPHANED})`,
+  attend: tendBudgets,
+};
+
+async function tendBudgets(database: Database): Promise<void> {
   const tidying = sql`
     with dropped as (
       delete from agent_os.budget_holds held
       where not exists (select from agent_os.tasks where tasks.id = held.task and tasks.run = held.run))
-    update agent_os.model_calls call set state = 'interrupted'
-    where state = 'open'
-      and not exists (select from agent_os.jobs where id = call.job and attempt = call.attempt and holder is not null)`;
+    update agent_os.model_calls call set state = 'interrupted' where ${IS_ORPHANED}`;
   await database.session.execute(tidying).catch(rethrowCause);
 
   const statement = sql`

@@ -5,9 +5,10 @@ import { isRefused } from "../commit.ts";
 import type { Database } from "../database.ts";
 import { jsonOf } from "../fragments.ts";
 import { runs } from "../schema/index.ts";
+import { type Watch, watchOver } from "../tick/watch.ts";
 import { changeTask } from "../transact.ts";
 
-export const AbandonedRun = z.object({
+const AbandonedRun = z.object({
   id: z.uuid(),
   task: z.int(),
   agent: z.string(),
@@ -16,14 +17,16 @@ export const AbandonedRun = z.object({
 });
 
 /** Runs that lost their task while no lane was working them: given up, or cancelled while paused. */
-export const ABANDONED_RUNS: SQL = sql`
+const ABANDONED_RUNS: SQL = sql`
   select ${jsonOf(runs)}::jsonb - 'prompt' from agent_os.runs join agent_os.tasks on tasks.id = runs.task
   where not ended and tasks.run is distinct from runs.id
     and not exists (select from agent_os.jobs where strand = concat('run:', task, ':', agent) and not parked)
   limit 200`;
 
+export const abandonedRunWatch: Watch = watchOver(ABANDONED_RUNS, AbandonedRun, endAbandonedRun);
+
 /** Logs what such a run cost. */
-export async function endAbandonedRun(database: Database, run: z.infer<typeof AbandonedRun>): Promise<void> {
+async function endAbandonedRun(database: Database, run: z.infer<typeof AbandonedRun>): Promise<void> {
   const origin = { actor: `agent:${run.agent}`, cause: `run:${run.id}`, run: run.id } as const;
   await changeTask(database, run.task, origin, (change, task, session) => {
     if (task)

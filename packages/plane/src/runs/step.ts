@@ -7,7 +7,7 @@ import type { Write } from "../commit.ts";
 import { type Database, queryRow } from "../database.ts";
 import { agentById, COLLEAGUES, list, NOW, PAUSES, TASK } from "../fragments.ts";
 import { finishing, keeping, type Lease } from "../jobs/lease.ts";
-import { MAY_HAVE_MISSED_MESSAGES } from "../tick.ts";
+import { MAY_HAVE_MISSED_MESSAGES } from "../tick/missed-messages.ts";
 import { transact } from "../transact.ts";
 import { Desk } from "./desk.ts";
 import { type KnownShared, memoryOf, StoredTiers } from "./memory.ts";

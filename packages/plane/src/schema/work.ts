@@ -16,6 +16,7 @@ export const company = schema.table("company", {
   quietHours: jsonb("quiet_hours"),
   away: jsonb().notNull(),
   actionsBegun: integer("actions_begun").notNull(),
+  embeddingModel: text("embedding_model"),
   firehoseCursor: text("firehose_cursor"),
 });
 
@@ -30,6 +31,7 @@ export const tasks = schema.table("tasks", {
   assignee: text(),
   project: text(),
   chore: text().$type<Task["chore"]>(),
+  schedule: text(),
   outside: jsonb().$type<Task["outside"]>(),
   priority: integer().notNull(),
   createdBy: text("created_by").notNull(),

@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, rethrowCause, type Session } from "../database.ts";
 import { list } from "../fragments.ts";
@@ -42,5 +42,18 @@ export async function storeEmbeddings(
     select id, marked.shelf, embedding
     from json_populate_recordset(null::agent_os.embeddings, ${JSON.stringify(rows)}) join marked on id = passage
     on conflict (passage) do update set embedding = excluded.embedding`;
+  await session.execute(statement).catch(rethrowCause);
+}
+
+/** Whether the runner may have passages to embed. Selects from `company`. */
+export const NEEDS_EMBEDDING: SQL = sql`(embedding_model is null or embedding_model <> '' and (
+  exists (select from agent_os.passages where embedded_by < embedding_model)
+  or exists (select from agent_os.passages where embedded_by > embedding_model)))`;
+
+/** Only the runner has the setting. Once the plane knows it, the tick wakes the runner only when there is work. */
+export async function recordEmbeddingModel(session: Session, model: string | undefined): Promise<void> {
+  const usable = sql`case when to_regclass('agent_os.embeddings') is null then '' else ${model ?? ""} end`;
+  const statement = sql`
+    update agent_os.company set embedding_model = ${usable} where embedding_model is distinct from ${usable}`;
   await session.execute(statement).catch(rethrowCause);
 }

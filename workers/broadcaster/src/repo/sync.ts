@@ -12,19 +12,19 @@ import { base64Of, headOf, treeOf } from "./tree.ts";
 const BLOBS_PER_CHECKPOINT = 100;
 
 /** Brings the mirror up to the branch's head. It leaves the job open, so that a commit's job can end with it. */
-export async function syncCompany(job: Job, github: GitHub): Promise<void> {
+export async function syncCompany(job: Job, github: GitHub, mirrored?: string | null): Promise<void> {
   try {
-    await sync(job, github);
+    await sync(job, github, mirrored);
   } catch (error) {
     // A commit that is in git has happened, and must not be reported as failed for want of a read.
     throw error instanceof GitHubRefusal ? new Outage(errorMessage(error)) : error;
   }
 }
 
-async function sync(job: Job, github: GitHub): Promise<void> {
+async function sync(job: Job, github: GitHub, mirrored: string | null | undefined): Promise<void> {
   const { database, lease } = job;
   const head = await headOf(github);
-  if (head === (await readHealth(database.session)).head) return;
+  if (head === mirrored || head === (await readHealth(database.session)).head) return;
 
   const [before, tree] = await Promise.all([readMirror(database.session), treeOf(github, head)]);
   const known = new Map(before.files.map(({ path, sha }) => [path, sha]));

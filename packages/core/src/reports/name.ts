@@ -1,0 +1,4 @@
+import { z } from "zod";
+
+export const ReportName = z.enum(["digest", "brief", "evening", "check-up"]);
+export type ReportName = z.infer<typeof ReportName>;
