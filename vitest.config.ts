@@ -18,6 +18,10 @@ export default defineConfig({
         test: { name: "unit", include: ["{packages,workers}/*/src/**/*.test.ts"], testTimeout: 30_000 },
       },
       { extends: true, test: { name: "database", include: ["tests/*.test.ts"], ...onRealParts } },
+      {
+        extends: true,
+        test: { name: "slow", include: ["tests/slow/*.test.ts"], ...onRealParts, testTimeout: 600_000 },
+      },
       { extends: true, test: { name: "browser", include: ["tests/browser/*.test.ts"], ...onRealParts } },
     ],
   },
