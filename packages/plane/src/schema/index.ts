@@ -8,5 +8,6 @@ export * from "./mirror.ts";
 export * from "./rollback.ts";
 export * from "./runs.ts";
 export * from "./search.ts";
+export * from "./tokens.ts";
 export * from "./trust.ts";
 export * from "./work.ts";
