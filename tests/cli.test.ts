@@ -95,7 +95,7 @@ describe("a started company", () => {
   test("once stopped, tells clients so", async () => {
     await running.kill();
     expect(await client("tasks")).toMatchObject({
-      code: 1,
+      code: 4,
       stderr: expect.stringContaining("Nothing answers"),
     });
   });

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { apiAccess, PRODUCT_ROOT } from "@agent-os/local/folder";
 import { Command } from "commander";
 import { z } from "zod";
+import { Failure } from "./exit.ts";
 
 /** Where `npm start` keeps its copy of the starter company. */
 export const DEMO_COMPANY: string = join(PRODUCT_ROOT, "my-company");
@@ -39,11 +40,15 @@ export async function callApi<Answer>(
     body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(30_000),
   }).catch(() => {
-    throw new Error(`Nothing answers at ${url}. Start the company with \`agent-os start\`, or pass --url.`);
+    throw new Failure(
+      "unreachable",
+      `Nothing answers at ${url}. Start the company with \`agent-os start\`, or pass --url.`,
+    );
   });
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return shape.parse(answer);
-  throw new Error(
+  throw new Failure(
+    response.status >= 500 ? "unreachable" : "refused",
     Refusal.safeParse(answer).data?.error ?? `${url} answered ${response.status}. Is it the router?`,
   );
 }

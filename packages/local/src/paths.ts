@@ -1,7 +1,12 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Where Agent OS itself is, with its Workers, migrations and starter company. */
 export const PRODUCT_ROOT: string = join(import.meta.dirname, "../../..");
+
+export function productVersion(): string {
+  return JSON.parse(readFileSync(join(PRODUCT_ROOT, "package.json"), "utf8")).version;
+}
 
 export const STATE_FOLDER = ".agent-os";
 

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+
+type Load = () => Promise<Command>;
+
+/** Every command under its heading in `--help`. Loading is most of a command's time, so only the one named is loaded. */
+export const COMMANDS: Record<string, Record<string, Load>> = {
+  "On this machine": {
+    init: async () => (await import("./commands/init.ts")).init,
+    check: async () => (await import("./commands/check.ts")).check,
+    start: async () => (await import("./commands/start.ts")).start,
+  },
+  "With a running company": {
+    say: async () => (await import("./commands/say.ts")).say,
+    tasks: async () => (await import("./commands/tasks.ts")).tasks,
+    events: async () => (await import("./commands/events.ts")).events,
+    recall: async () => (await import("./commands/recall.ts")).recall,
+  },
+  "In production": {},
+  "Data and access": {},
+};
+
+/** What `npm start` runs in a checkout. Help leaves it out. */
+export const loadDemo: Load = async () => (await import("./commands/start.ts")).demo;
