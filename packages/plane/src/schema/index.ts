@@ -7,6 +7,7 @@ export * from "./memories.ts";
 export * from "./mirror.ts";
 export * from "./rollback.ts";
 export * from "./runs.ts";
+export * from "./schedules.ts";
 export * from "./search.ts";
 export * from "./tokens.ts";
 export * from "./trust.ts";
