@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { apiAccess, PRODUCT_ROOT } from "@agent-os/local/folder";
+import { apiAccess, deployedApiAccess, PRODUCT_ROOT } from "@agent-os/local/folder";
 import { Command } from "commander";
 import { z } from "zod";
 import { Failure } from "./exit.ts";
@@ -11,12 +11,14 @@ export const DEMO_COMPANY: string = join(PRODUCT_ROOT, "my-company");
 export interface ClientOptions {
   dir?: string;
   url?: string;
+  deployed?: boolean;
   json?: boolean;
 }
 
 export function clientCommand(name: string): Command {
   return new Command(name)
     .option("--dir <dir>", "the company's folder (default: this one)")
+    .option("--deployed", "talk to the folder's deployment, not its local stack")
     .option("--url <url>", "the router's address (default: the folder's local stack)")
     .option("--json", "print JSON");
 }
@@ -30,7 +32,8 @@ export async function callApi<Answer>(
   { query = {}, body }: { query?: Record<string, string | undefined>; body?: object },
 ): Promise<Answer> {
   const isInCheckout = resolve() === PRODUCT_ROOT && existsSync(DEMO_COMPANY);
-  const { url, token } = apiAccess(options.dir ?? (isInCheckout ? DEMO_COMPANY : resolve()), options.url);
+  const access = options.deployed ? deployedApiAccess : apiAccess;
+  const { url, token } = access(options.dir ?? (isInCheckout ? DEMO_COMPANY : resolve()), options.url);
   const address = new URL(`/api/${path}`, url);
   for (const [name, value] of Object.entries(query)) if (value) address.searchParams.set(name, value);
 
@@ -40,10 +43,10 @@ export async function callApi<Answer>(
     body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(30_000),
   }).catch(() => {
-    throw new Failure(
-      "unreachable",
-      `Nothing answers at ${url}. Start the company with \`agent-os start\`, or pass --url.`,
-    );
+    const next = options.deployed
+      ? "Run `agent-os doctor` to find out why."
+      : "Start the company with `agent-os start`, or pass --url.";
+    throw new Failure("unreachable", `Nothing answers at ${url}. ${next}`);
   });
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return shape.parse(answer);

@@ -1,5 +1,6 @@
 // What a command needs of a company's folder, without the cost of loading the whole stack.
+export { DeploySettings, readDeploySettings, type SettingsWith } from "./deploy-settings.ts";
 export { initCompany } from "./init.ts";
-export { PRODUCT_ROOT, STATE_FOLDER, settingsPath } from "./paths.ts";
+export { deploySettingsPath, PRODUCT_ROOT, STATE_FOLDER, settingsPath } from "./paths.ts";
 export { DEFAULT_PORT } from "./ports.ts";
-export { apiAccess } from "./state.ts";
+export { apiAccess, deployedApiAccess } from "./state.ts";

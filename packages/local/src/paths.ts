@@ -17,3 +17,7 @@ export function statePath(dir: string, ...parts: string[]): string {
 export function settingsPath(dir: string): string {
   return join(dir, ".dev.vars");
 }
+
+export function deploySettingsPath(dir: string): string {
+  return join(dir, ".deploy.vars");
+}

@@ -4,7 +4,7 @@ import { settingsPath, statePath } from "./paths.ts";
 import { isFree } from "./ports.ts";
 import type { Secrets, Settings } from "./settings.ts";
 import { startSlackStandIn } from "./slack/index.ts";
-import type { WorkerSecrets } from "./workers/index.ts";
+import { secretsByWorker, type WorkerSecrets } from "./workers/secrets.ts";
 
 export interface StandIns {
   /** Absent when the real service is configured. */
@@ -69,34 +69,21 @@ export async function startServices(wiring: Wiring, options: StandInOptions): Pr
     await startGitHubStandIn({ dir, token: standInToken, repo: LOCAL_REPO, webhookSecret, webhookUrl }),
   );
 
-  const workerSecrets: WorkerSecrets = {
-    router: {
-      AGENT_OS_TOKEN: token,
-      SLACK_SIGNING_SECRET: signingSecret,
-      GITHUB_WEBHOOK_SECRET: webhookSecret,
-      ORCHESTRATOR_SLACK_ID: orchestrators,
-    },
-    runner: {
-      ANTHROPIC_API_KEY: settings.ANTHROPIC_API_KEY ?? standInToken,
-      ANTHROPIC_BASE_URL: model?.url ?? settings.ANTHROPIC_BASE_URL,
-      RESEND_API_KEY: settings.RESEND_API_KEY,
-      RESEND_API_URL: settings.RESEND_API_URL,
-      EMAIL_FROM: settings.EMAIL_FROM,
-      EMBEDDINGS_URL: settings.EMBEDDINGS_URL,
-      EMBEDDINGS_MODEL: settings.EMBEDDINGS_MODEL,
-      EMBEDDINGS_API_KEY: settings.EMBEDDINGS_API_KEY,
-    },
-    broadcaster: {
-      SLACK_BOT_TOKEN: settings.SLACK_BOT_TOKEN ?? standInToken,
-      SLACK_API_URL: slack?.apiUrl ?? settings.SLACK_API_URL,
-      ORCHESTRATOR_SLACK_ID: orchestrators,
-      GITHUB_TOKEN: standInToken,
-      GITHUB_API_URL: github.url,
-      GITHUB_REPO: LOCAL_REPO,
-      GITHUB_BRANCH: github.branch,
-    },
-    heartbeat: {},
-  };
+  const workerSecrets = secretsByWorker({
+    ...settings,
+    AGENT_OS_TOKEN: token,
+    ORCHESTRATOR_SLACK_ID: orchestrators,
+    ANTHROPIC_API_KEY: settings.ANTHROPIC_API_KEY ?? standInToken,
+    ANTHROPIC_BASE_URL: model?.url ?? settings.ANTHROPIC_BASE_URL,
+    SLACK_SIGNING_SECRET: signingSecret,
+    SLACK_BOT_TOKEN: settings.SLACK_BOT_TOKEN ?? standInToken,
+    SLACK_API_URL: slack?.apiUrl ?? settings.SLACK_API_URL,
+    GITHUB_TOKEN: standInToken,
+    GITHUB_API_URL: github.url,
+    GITHUB_REPO: LOCAL_REPO,
+    GITHUB_BRANCH: github.branch,
+    GITHUB_WEBHOOK_SECRET: webhookSecret,
+  });
   return { slack, model, github, workerSecrets, signingSecret, token };
 }
 

@@ -5,10 +5,12 @@ import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { settingsPath, statePath } from "./paths.ts";
 
-const word = z.string().regex(/^[\x21-\x7e]+$/, "must be plain characters with no spaces");
-const webAddress = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
+export const word: z.ZodString = z
+  .string()
+  .regex(/^[\x21-\x7e]+$/, "must be plain characters with no spaces");
+export const webAddress: z.ZodURL = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
 
-const Settings = z
+export const Settings = z
   .object({
     AGENT_OS_TOKEN: word,
     DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }),
@@ -32,7 +34,9 @@ const Settings = z
 export type Settings = z.infer<typeof Settings>;
 
 /** A setting, and those of which it needs at least one. */
-const NEEDS: [keyof Settings, ...(keyof Settings)[]][] = [
+type Need = [keyof Settings, ...(keyof Settings)[]];
+
+export const NEEDS: Need[] = [
   ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"],
   ["EMBEDDINGS_URL", "EMBEDDINGS_MODEL"],
   ["EMBEDDINGS_MODEL", "EMBEDDINGS_URL"],
@@ -47,11 +51,18 @@ const NEEDS: [keyof Settings, ...(keyof Settings)[]][] = [
 
 /** Reads `DIR/.dev.vars` and nothing else, so that a key in the shell is never spent by accident. */
 export function readSettings(dir: string): Settings {
-  const path = settingsPath(dir);
+  return readSettingsFile(settingsPath(dir), Settings, NEEDS);
+}
+
+export function readSettingsFile<Shape extends z.ZodObject>(
+  path: string,
+  shape: Shape,
+  needs: Need[],
+): z.infer<Shape> {
   const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : "";
   if (text.includes("\0")) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
   const given = Object.entries(parseEnv(text)).filter(([, value]) => value);
-  const parsed = Settings.safeParse(
+  const parsed = shape.safeParse(
     Object.fromEntries(given.map(([name, value]) => [name.toUpperCase(), value])),
   );
   if (!parsed.success) {
@@ -61,15 +72,15 @@ export function readSettings(dir: string): Settings {
   const settings = parsed.data;
   // Left alone, such a line would be skipped and a stand-in would quietly take the service's place.
   for (const [, name = ""] of text.matchAll(/^[ \t]*([A-Z_]+)[ \t]*[: ][ \t]*[^\s=]/gm)) {
-    if (name in Settings.shape) throw new Error(`${name} has no "=". Write it as ${name}=value in ${path}.`);
+    if (name in shape.shape) throw new Error(`${name} has no "=". Write it as ${name}=value in ${path}.`);
   }
   for (const [name] of given) {
-    const meant = closest(name.toUpperCase(), Object.keys(Settings.shape));
+    const meant = closest(name.toUpperCase(), Object.keys(shape.shape));
     if ([1, 2].includes(distance(name.toUpperCase(), meant))) {
       throw new Error(`${name} is not a setting. Write it as ${meant} in ${path}.`);
     }
   }
-  for (const [name, ...anyOf] of NEEDS) {
+  for (const [name, ...anyOf] of needs) {
     if (settings[name] && !anyOf.some((needed) => settings[needed])) {
       throw new Error(`${name} is set, but ${anyOf.join(" or ")} is missing. Add it to ${path}.`);
     }

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
+import { readDeploySettings } from "./deploy-settings.ts";
 import { statePath } from "./paths.ts";
 import { generatedSecrets, readSettings } from "./settings.ts";
 
@@ -24,7 +25,12 @@ export function publishUrl(dir: string, url: string): void {
   writeFileSync(statePath(dir, URL_FILE), url);
 }
 
-/** How a client reaches the company in `dir`: its local stack, or the deployment at `url`. */
+export function deployedApiAccess(dir: string, url?: string): { url: string; token: string } {
+  const { ROUTER_URL, AGENT_OS_TOKEN } = readDeploySettings(dir, "ROUTER_URL", "AGENT_OS_TOKEN");
+  return { url: url ?? ROUTER_URL, token: AGENT_OS_TOKEN };
+}
+
+/** How a client reaches the company in `dir`: its local stack, or the router at `url`. */
 export function apiAccess(dir: string, url?: string): { url: string; token: string } {
   const token = readSettings(dir).AGENT_OS_TOKEN;
   if (url && token) return { url, token };

@@ -1,10 +1,9 @@
 import { dirname } from "node:path";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { LOOPBACK } from "../listen.ts";
-import type { Bundle, WorkerName } from "./bundle.ts";
+import type { Bundle } from "./bundle.ts";
 import { killWorkerdWithThisProcess } from "./reaper.ts";
-
-export type WorkerSecrets = Record<WorkerName, Record<string, string | undefined>>;
+import type { WorkerSecrets } from "./secrets.ts";
 
 export interface WorkerOptions {
   bundles: Bundle[];
@@ -38,9 +37,7 @@ export async function startWorkers(options: WorkerOptions): Promise<Workers> {
     modulesRoot: dirname(scriptPath),
     unsafeInspectorProxy: options.inspectorPort !== undefined,
     modules: [{ type: "ESModule" as const, path: scriptPath }],
-    bindings: Object.fromEntries(
-      Object.entries(options.secrets[worker]).flatMap(([name, value]) => (value ? [[name, value]] : [])),
-    ),
+    bindings: options.secrets[worker],
     hyperdrives: Object.fromEntries(config.hyperdrive.map(({ binding }) => [binding, options.databaseUrl])),
     serviceBindings: Object.fromEntries(
       config.services.map(({ binding, service, entrypoint }) => [binding, { name: service, entrypoint }]),

@@ -1,0 +1,45 @@
+import type { DeploySettings } from "../deploy-settings.ts";
+import type { WorkerName } from "./bundle.ts";
+
+export type WorkerSecrets = Record<WorkerName, Record<string, string>>;
+
+/** What each Worker is told, on this machine and when deployed. It is told nothing else. */
+export const SETTINGS_OF: Record<WorkerName, (keyof DeploySettings)[]> = {
+  router: ["AGENT_OS_TOKEN", "SLACK_SIGNING_SECRET", "GITHUB_WEBHOOK_SECRET", "ORCHESTRATOR_SLACK_ID"],
+  runner: [
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_BASE_URL",
+    "RESEND_API_KEY",
+    "RESEND_API_URL",
+    "EMAIL_FROM",
+    "EMBEDDINGS_URL",
+    "EMBEDDINGS_MODEL",
+    "EMBEDDINGS_API_KEY",
+    "SUPABASE_URL",
+    "SUPABASE_SECRET_KEY",
+  ],
+  broadcaster: [
+    "SLACK_BOT_TOKEN",
+    "SLACK_API_URL",
+    "ORCHESTRATOR_SLACK_ID",
+    "GITHUB_TOKEN",
+    "GITHUB_API_URL",
+    "GITHUB_REPO",
+    "GITHUB_BRANCH",
+    "FIRST_CONVERSATION",
+  ],
+  heartbeat: [],
+};
+
+export function secretsByWorker(settings: DeploySettings): WorkerSecrets {
+  const of = (worker: WorkerName): Record<string, string> =>
+    Object.fromEntries(
+      SETTINGS_OF[worker].flatMap((name) => (settings[name] ? [[name, settings[name]]] : [])),
+    );
+  return {
+    router: of("router"),
+    runner: of("runner"),
+    broadcaster: of("broadcaster"),
+    heartbeat: of("heartbeat"),
+  };
+}
