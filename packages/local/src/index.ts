@@ -6,5 +6,6 @@ export { SCRIPTED_MODEL, startModelStandIn } from "./model/index.ts";
 export { scriptedNotice } from "./services.ts";
 export { startSlackStandIn } from "./slack/index.ts";
 export { type Stack, type StackOptions, startStack } from "./stack.ts";
+export { type StorageStandIn, startStorageStandIn } from "./storage/index.ts";
 export { type Bundle, bundleWorkers, type WorkerName } from "./workers/bundle.ts";
 export { SETTINGS_OF, secretsByWorker } from "./workers/secrets.ts";

@@ -4,12 +4,14 @@ import { settingsPath, statePath } from "./paths.ts";
 import { isFree } from "./ports.ts";
 import type { Secrets, Settings } from "./settings.ts";
 import { startSlackStandIn } from "./slack/index.ts";
+import { type StorageStandIn, startStorageStandIn } from "./storage/index.ts";
 import { secretsByWorker, type WorkerSecrets } from "./workers/secrets.ts";
 
 export interface StandIns {
   /** Absent when the real service is configured. */
   slack: Awaited<ReturnType<typeof startSlackStandIn>> | undefined;
   model: Awaited<ReturnType<typeof startModelStandIn>> | undefined;
+  storage: StorageStandIn | undefined;
   github: Awaited<ReturnType<typeof startGitHubStandIn>>;
 }
 
@@ -64,6 +66,9 @@ export async function startServices(wiring: Wiring, options: StandInOptions): Pr
           ...options.slack,
         }),
       );
+  const storage = settings.SUPABASE_URL
+    ? undefined
+    : own(await startStorageStandIn({ folder: statePath(dir, "storage"), secretKey: standInToken }));
   const webhookUrl = (): string | undefined => routerUrl("/github/webhook");
   const github = own(
     await startGitHubStandIn({ dir, token: standInToken, repo: LOCAL_REPO, webhookSecret, webhookUrl }),
@@ -75,6 +80,8 @@ export async function startServices(wiring: Wiring, options: StandInOptions): Pr
     ORCHESTRATOR_SLACK_ID: orchestrators,
     ANTHROPIC_API_KEY: settings.ANTHROPIC_API_KEY ?? standInToken,
     ANTHROPIC_BASE_URL: model?.url ?? settings.ANTHROPIC_BASE_URL,
+    SUPABASE_URL: storage?.url ?? settings.SUPABASE_URL,
+    SUPABASE_SECRET_KEY: settings.SUPABASE_SECRET_KEY ?? standInToken,
     SLACK_SIGNING_SECRET: signingSecret,
     SLACK_BOT_TOKEN: settings.SLACK_BOT_TOKEN ?? standInToken,
     SLACK_API_URL: slack?.apiUrl ?? settings.SLACK_API_URL,
@@ -84,7 +91,7 @@ export async function startServices(wiring: Wiring, options: StandInOptions): Pr
     GITHUB_BRANCH: github.branch,
     GITHUB_WEBHOOK_SECRET: webhookSecret,
   });
-  return { slack, model, github, workerSecrets, signingSecret, token };
+  return { slack, model, storage, github, workerSecrets, signingSecret, token };
 }
 
 export function scriptedNotice(dir: string): string {

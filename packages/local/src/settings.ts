@@ -14,6 +14,8 @@ export const Settings = z
   .object({
     AGENT_OS_TOKEN: word,
     DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }),
+    SUPABASE_URL: webAddress,
+    SUPABASE_SECRET_KEY: word,
     ANTHROPIC_API_KEY: word,
     ANTHROPIC_BASE_URL: webAddress,
     EMBEDDINGS_URL: webAddress,
@@ -38,6 +40,8 @@ type Need = [keyof Settings, ...(keyof Settings)[]];
 
 export const NEEDS: Need[] = [
   ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"],
+  ["SUPABASE_URL", "SUPABASE_SECRET_KEY"],
+  ["SUPABASE_SECRET_KEY", "SUPABASE_URL"],
   ["EMBEDDINGS_URL", "EMBEDDINGS_MODEL"],
   ["EMBEDDINGS_MODEL", "EMBEDDINGS_URL"],
   ["EMBEDDINGS_API_KEY", "EMBEDDINGS_URL"],

@@ -1,6 +1,7 @@
 // Keys, indexes, defaults and comments are in supabase/migrations. A test keeps these columns in step with it.
 
 export * from "./actions.ts";
+export * from "./attachments.ts";
 export * from "./budgets.ts";
 export * from "./history.ts";
 export * from "./memories.ts";

@@ -1,0 +1,1 @@
+export { BUCKET, type Bucket, openBucket, StorageSettings } from "./bucket.ts";
