@@ -7,10 +7,10 @@ const stamp = "node_modules/.installed-lockfile";
 const wanted = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
 
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
-  console.log("Installing dependencies. This happens once and takes about a minute.");
-  const npm = [process.env.npm_execpath, "ci", "--include=dev", "--loglevel=error"];
+  console.error("Installing dependencies. This happens once and takes about a minute.");
+  const npm = [process.env.npm_execpath, "ci", "--include=dev", "--dry-run=false", "--loglevel=error"];
   // The running binary may be the one in node_modules, so npm is started with the Node that started it.
-  const { status } = spawnSync(process.env.npm_node_execpath, npm, { stdio: "inherit" });
+  const { status } = spawnSync(process.env.npm_node_execpath, npm, { stdio: ["inherit", 2, 2] });
   if (status !== 0) {
     console.error("Installing failed. Fix the error above, then run the command again.");
     process.exit(1);

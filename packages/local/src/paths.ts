@@ -1,8 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** Where Agent OS itself is, with its Workers, migrations and starter company. */
-export const PRODUCT_ROOT: string = join(import.meta.dirname, "../../..");
+/** An installed package runs from the bundle in dist/cli, and a checkout from its sources. */
+export const IS_INSTALLED: boolean = !import.meta.filename.endsWith(".ts");
+
+/** Where Agent OS itself is, with its Workers, migrations and starter company. Installed, it may be read-only. */
+export const PRODUCT_ROOT: string = join(import.meta.dirname, IS_INSTALLED ? "../.." : "../../..");
+
+/** What packing builds. */
+export const BUILT: string = join(PRODUCT_ROOT, "dist");
 
 export function productVersion(): string {
   return JSON.parse(readFileSync(join(PRODUCT_ROOT, "package.json"), "utf8")).version;

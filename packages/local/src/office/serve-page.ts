@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
+import { PRODUCT_ROOT } from "../paths.ts";
 
-const FOLDER = fileURLToPath(new URL("page", import.meta.url));
+const FOLDER = join(PRODUCT_ROOT, "packages/local/src/office/page");
 /** Served straight from their packages, so the page needs no build step and no CDN. */
 const LIBRARIES = ["preact", "preact/hooks", "htm"];
 const IMPORT_MAP = JSON.stringify({

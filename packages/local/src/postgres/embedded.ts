@@ -1,11 +1,9 @@
 import { once } from "node:events";
-import { cp } from "node:fs/promises";
 import { type AddressInfo, createServer, type Socket } from "node:net";
-import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
 import pg from "pg";
-import { CACHE, makeOnce } from "../cache.ts";
+import { fillFromCache, makeOnce } from "../cache.ts";
 import { LOOPBACK } from "../listen.ts";
 import { authentication, fatal, frontendMessages, READY } from "./wire.ts";
 
@@ -96,13 +94,10 @@ export async function startEmbeddedPostgres(folder: string, password: string): P
   };
 }
 
-/** Creating a database takes seconds, so an empty one is made once and copied. */
+/** Creating a database takes seconds, so a checkout makes an empty one once and copies it. */
 async function open(folder: string): Promise<PGlite> {
-  await makeOnce(folder, async (draft) => {
-    const empty = await makeOnce(join(CACHE, "empty-database"), async (path) =>
-      (await PGlite.create(path)).close(),
-    );
-    await cp(empty, draft, { recursive: true });
-  });
+  await makeOnce(folder, (draft) =>
+    fillFromCache(draft, "empty-database", async (path) => (await PGlite.create(path)).close()),
+  );
   return PGlite.create(folder, { extensions: { vector } });
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
 import { CACHE, makeOnce } from "../cache.ts";
-import { PRODUCT_ROOT } from "../paths.ts";
+import { BUILT, IS_INSTALLED, PRODUCT_ROOT } from "../paths.ts";
 
 /** The router is first, which makes it the one that the port reaches. */
 export const WORKERS = ["router", "runner", "broadcaster", "heartbeat"] as const;
@@ -37,19 +37,23 @@ export interface Bundle {
 
 const CONFIG = join(PRODUCT_ROOT, "wrangler.toml");
 const SOURCES = ["wrangler.toml", "package-lock.json", "{workers,packages}/*/src/**/*.ts"];
-const NOT_IN_WORKERS = ["packages/{local,cli}/**", "**/*.test.ts"];
+const NOT_IN_WORKERS = ["packages/{local,cli,deploy}/**", "**/*.test.ts"];
 
-/** The Workers exactly as `wrangler deploy` would upload them, built again only when their sources change. */
+/** The Workers exactly as `wrangler deploy` would upload them. An installed package ships them built. */
 export async function bundleWorkers(onBuild?: () => void): Promise<Bundle[]> {
-  const folder = await makeOnce(join(CACHE, hashOfSources()), (draft) => {
-    onBuild?.();
-    return Promise.all(WORKERS.map((worker) => build(worker, draft)));
-  });
+  const folder = IS_INSTALLED ? join(BUILT, "workers") : await buildIfChanged(onBuild);
   return WORKERS.map((worker) => ({
     worker,
     config: Config.parse(JSON.parse(readFileSync(join(folder, worker, "config.json"), "utf8"))),
     scriptPath: join(folder, worker, "index.js"),
   }));
+}
+
+function buildIfChanged(onBuild?: () => void): Promise<string> {
+  return makeOnce(join(CACHE, hashOfSources()), (draft) => {
+    onBuild?.();
+    return Promise.all(WORKERS.map((worker) => build(worker, draft)));
+  });
 }
 
 function hashOfSources(): string {
