@@ -20,12 +20,23 @@ async function buildCommand(): Promise<string[]> {
     input: "packages/cli/src/main.ts",
     platform: "node",
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
+    plugins: [{ name: "refuse-own-path", transform: refuseOwnPath }],
     onLog(level, log, report) {
       report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log);
     },
     output: { dir: join(BUILT, "cli") },
   });
   return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+}
+
+/** Bundling moves a module away from the files that sat beside it. */
+function refuseOwnPath(code: string, path: string): void {
+  if (/node_modules|paths\.ts$/.test(path)) return;
+  if (/import\.meta\.(dirname|filename)|URL\(.*import\.meta\.url/.test(code)) {
+    throw new Error(
+      `${path} looks beside itself. Start from PRODUCT_ROOT, and list the file in package.json.`,
+    );
+  }
 }
 
 async function copyWorkers(): Promise<string[]> {
