@@ -31,6 +31,8 @@ begin
       select concat_ws(E'\n', text->>'title', text->>'body') as words from agent_os.event_texts
       where id = text_id and not retracted limit 1) said
     where events.id = any (ids) and type like 'task.%' and task is not null
+      -- A schedule's words are the same every time, and would crowd out all else.
+      and after->>'schedule' is null
       -- The editor has read private memories.
       and (select chore from agent_os.tasks where id = task) is distinct from 'tidy-memory'
     order by events.id));

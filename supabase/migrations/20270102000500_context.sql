@@ -29,7 +29,7 @@ create index stuck_tasks on agent_os.tasks (priority, id) where status in ('wait
 create index rejected_tasks on agent_os.tasks (id) where status = 'rejected';
 create index files_in_byte_order on agent_os.files (path collate "C");
 create index chores on agent_os.tasks (chore, assignee, created_at) where chore is not null;
-create index latest_results on agent_os.events (id) where type = 'task.finished';
+create index latest_results on agent_os.events (id) where type = 'task.finished' and text_id is not null;
 create index latest_proposals on agent_os.events (id) where type = 'task.proposed';
 
 -- These are read before every run. As functions they keep their plans, which cost more to make than to run.
@@ -68,10 +68,12 @@ begin
   return (
     with results as (
       (select task, actor, text_id from agent_os.events
-        where type = 'task.finished' and actor = 'agent:' || agent and task <> own_task order by id desc limit 2)
+        where type = 'task.finished' and text_id is not null and actor = 'agent:' || agent and task <> own_task
+        order by id desc limit 2)
       union all
       (select * from (
-        select task, actor, text_id from agent_os.events where type = 'task.finished' order by id desc limit 30
+        select task, actor, text_id from agent_os.events where type = 'task.finished' and text_id is not null
+        order by id desc limit 30
       ) latest where actor <> 'agent:' || agent and task <> own_task limit 2)
     ), briefs as (
       select actor = 'agent:' || agent as is_own, json_build_object(

@@ -11,6 +11,7 @@ create table agent_os.schedules (
   duty jsonb not null,
   version integer not null default 1,
   paused boolean not null default false,
+  last_word_at timestamptz,
   -- Every slot up to this moment is dealt with. The next is derived from it, so a restart skips none.
   fired_through timestamptz not null default agent_os.now(),
   -- Null asks the tick to work it out.
@@ -40,3 +41,4 @@ create policy workers on agent_os.schedules to agent_os_worker using (true);
 create policy workers on agent_os.schedule_drafts to agent_os_worker using (true);
 grant select, insert, update, delete on agent_os.schedules to agent_os_worker;
 grant select, insert, delete on agent_os.schedule_drafts to agent_os_worker;
+grant usage on agent_os.schedules_id_seq to agent_os_worker;

@@ -58,7 +58,7 @@ export async function makeCompanyFolder(settings = {}) {
 }
 
 /** The whole product on workerd, ticking only when told to. Pass `folder` to restart an earlier company. */
-export async function startCompany({ folder: given, settings, ...options } = {}) {
+export async function startCompany({ folder: given, settings, schedules = false, ...options } = {}) {
   const folder = given ?? (await makeCompanyFolder(settings));
   const logs = [];
   const stack = await startStack({
@@ -70,6 +70,9 @@ export async function startCompany({ folder: given, settings, ...options } = {})
     slack: { rateLimits: false, ...options.slack },
     model: { keepRequests: true, ...options.model },
   });
+
+  // Tests jump the clock by days, and most are not about what would fall due.
+  if (!schedules) await stack.owner.pool.query("update agent_os.schedules set paused = true");
 
   const company = {
     ...stack,
@@ -83,6 +86,9 @@ export async function startCompany({ folder: given, settings, ...options } = {})
     async advance(milliseconds) {
       await advanceClock(stack.owner, milliseconds);
       await stack.tick();
+    },
+    async now() {
+      return (await company.sql("select agent_os.now() as now"))[0].now;
     },
     /** Waits until every job has been worked, those that are parked aside. */
     async settle() {

@@ -4,6 +4,7 @@ import {
   gate,
   gateRequest,
   type Meter,
+  mayEndInSilence,
   type Pause,
   type ToolName,
   taskLabel,
@@ -90,8 +91,9 @@ async function answer(content: Anthropic.ContentBlock[], turn: Turn): Promise<An
   if (results.length > 0) return results;
 
   // A run that just ends with text has given its result.
-  const result = withoutMarkers(textOf(content));
-  if (!result) return [text("You ended without a result. Call finish with one.")];
+  const result = textOf(content);
+  if (!withoutMarkers(result) && !(result.trim() && mayEndInSilence(turn.task)))
+    return [text("You ended without a result. Call finish with one.")];
   const finished = await useTool("finish", { result }, turn);
   return finished.is_error ? [text(finished.content)] : [];
 }

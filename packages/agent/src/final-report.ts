@@ -1,4 +1,4 @@
-import type { Change, Task, TaskStatus } from "@agent-os/core";
+import { type Change, mayEndInSilence, type Task, type TaskStatus } from "@agent-os/core";
 
 export type Outcome = "done" | "partial" | "failed" | "timed out";
 
@@ -26,7 +26,7 @@ export function endWithReport(
   const details = { text: { body: result, handoff }, data: { outcome } };
   if (!task.approved) {
     change.update(task, "task.answered", { run: null }, details);
-    change.post({ task: task.id }, { from, markdown: result });
+    change.post({ task: task.id }, { from, markdown: result, ping: "wanted" });
     return;
   }
   const { status, footer } = ENDINGS[outcome];
@@ -35,8 +35,22 @@ export function endWithReport(
   const isPending = actions.length > 0 && outcome === "done";
   const next = unread > 0 ? "queued" : isPending ? "waiting" : status;
   change.update(task, "task.finished", { status: next, run: null }, details);
-  change.post(
-    { task: task.id },
-    { from, markdown: result, footer: isPending ? "⏳ Waiting for the outcome of a request" : footer },
+  const post = {
+    from,
+    markdown: result,
+    footer: isPending ? "⏳ Waiting for the outcome of a request" : footer,
+  };
+  // A request's own card calls for the orchestrator, and so does the notice of a schedule's first failure.
+  const isToldElsewhere = isPending || (status === "failed" && mayEndInSilence(task));
+  change.post({ task: task.id }, isToldElsewhere ? post : { ...post, ping: "wanted" });
+}
+
+/** Scheduled work that found nothing to say leaves no post, and nothing for a later run to read. */
+export function endInSilence(change: Change, task: Task): void {
+  change.update(
+    task,
+    "task.finished",
+    { status: "done", run: null },
+    { data: { outcome: "done", silent: true } },
   );
 }

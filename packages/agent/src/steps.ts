@@ -91,7 +91,6 @@ export async function takeTurn(
     run: saved.id,
     toolUses: meter.toolUses,
     isNearLimit: isNearLimit(saved),
-    readFile: (path) => desk.file(path),
     wasGiven: (name) => saved.given.some((part) => part.name === name),
     give(tier, name, words) {
       given.push(partOf(tier, name, words));

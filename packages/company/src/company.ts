@@ -1,6 +1,7 @@
-import { type Agent, type Decision, EDITOR } from "@agent-os/core";
+import { type Agent, type Decision, EDITOR, isSameSchedule } from "@agent-os/core";
 import { readDecision } from "./decisions/decision.ts";
 import { isCompanyFile, isDecisionFile, ORG_PATH, oversizeProblem, readableText } from "./files.ts";
+import { readHeartbeat } from "./heartbeat.ts";
 import { EMPTY_ORG, type Org, readOrg } from "./org/org.ts";
 import { Findings, type Problem, quoted } from "./problem.ts";
 import { readSkillDescription } from "./skill.ts";
@@ -24,6 +25,7 @@ export function readCompany(files: ReadonlyMap<string, string>, oversized: reado
   const org = orgIn(files.get(ORG_PATH), orgFindings);
   const problems = new Map([[ORG_PATH, orgFindings.problems]]);
   const decisions: Decision[] = [];
+  const schedules = [...org.schedules];
   const descriptions = new Map<string, string>();
 
   for (const path of paths.filter((path) => path !== ORG_PATH)) {
@@ -40,6 +42,10 @@ export function readCompany(files: ReadonlyMap<string, string>, oversized: reado
     const [, folder, name] = AGENT_FILE.exec(path) ?? [];
     if (text !== null && folder && name === "SKILL.md") {
       descriptions.set(folder, readSkillDescription(text, findings));
+    } else if (text !== null && folder && name?.toLowerCase() === "heartbeat.md") {
+      const pulse = org.pulses.get(folder);
+      const plans = pulse ? readHeartbeat(text, folder, pulse, findings) : [];
+      schedules.push(...plans.filter((plan) => !schedules.some((other) => isSameSchedule(plan, other))));
     } else if (name !== "SKILL.md" && name?.toLowerCase() === "skill.md") {
       findings.warn(1, "Runs load only SKILL.md, in that case. Rename the file.");
     }
@@ -57,6 +63,7 @@ export function readCompany(files: ReadonlyMap<string, string>, oversized: reado
       description: descriptions.get(agent.id) || agent.description,
     })),
     decisions,
+    schedules,
     problems: [...[...problems.values()].flat(), ...strays].sort(byPlace),
   };
 }

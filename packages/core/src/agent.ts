@@ -55,3 +55,12 @@ export type Colleague = z.infer<typeof Colleague>;
 export function nameOf(agents: readonly Colleague[], id: string): string {
   return agents.find((agent) => agent.id === id)?.name ?? id;
 }
+
+/** By id or by name, in any case. An id outranks a name. */
+export function findAgent<Found extends Colleague>(
+  agents: readonly Found[],
+  typed: string,
+): Found | undefined {
+  const wanted = typed.trim().toLowerCase();
+  return agents.find(({ id }) => id === wanted) ?? agents.find(({ name }) => name.toLowerCase() === wanted);
+}

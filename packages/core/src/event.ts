@@ -37,6 +37,7 @@ export type EventType =
   | `run.${"started" | "paused" | "held" | "resumed" | "interrupted" | "ended"}`
   | `budget.${"warned" | "stopped" | "set"}`
   | `action.${Action["state"] | "shown" | "denied"}`
+  | `schedule.${"saved" | "paused" | "resumed" | "deleted" | "failed" | "recovered"}`
   | "trust.demoted"
   | `orchestrator.${"away" | "back"}`
   | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "retracted" | "scoped" | "flagged"}`

@@ -15,4 +15,9 @@ export const LIMITS = {
   reportsPerRun: 10,
   memoriesPerRun: 10,
   handoffsWithoutHuman: 6,
+  /** Past this many from one agent, its schedules make no more. */
+  unansweredProposals: 3,
+  scheduleMinutes: 5,
+  scheduleCharacters: 2_000,
+  schedulesPerAgent: 50,
 } as const;

@@ -7,6 +7,7 @@ import { type Database, queryRow, rethrowCause, type Session } from "./database.
 import { jsonOf, list } from "./fragments.ts";
 import { keeping, type Lease } from "./jobs/lease.ts";
 import { recordsOf } from "./records.ts";
+import { declaring } from "./schedules/registry.ts";
 import { agents, company, decisions, fetchedBlobs, files } from "./schema/index.ts";
 import { changeTask } from "./transact.ts";
 
@@ -47,7 +48,7 @@ export interface Delta<Row> {
 
 export interface MirrorUpdate {
   head: string;
-  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "agents">;
+  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "agents" | "schedules">;
   files: Delta<MirroredFile>;
   decisions: Delta<Decision>;
 }
@@ -73,6 +74,7 @@ export function writeMirror(
         session.delete(fetchedBlobs),
         upsert(agents, "id", roster),
         sql`delete from ${agents} where id not in ${setOf(ids)}`,
+        ...declaring(update.org.schedules, timeZone),
         upsert(files, "path", update.files.changed),
         sql`delete from ${files} where path in ${setOf(update.files.removed)}`,
         upsert(decisions, "path", update.decisions.changed),

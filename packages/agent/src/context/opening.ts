@@ -5,6 +5,7 @@ import {
   formatTime,
   gist,
   type Hit,
+  mayEndInSilence,
   memoryLabel,
   nameOf,
   shorten,
@@ -97,6 +98,7 @@ function workingSheet({ task, unread, memory, agents }: OpeningState, material: 
     title: task.title,
     from,
     project: task.project,
+    schedule: task.schedule,
     outside_text: task.outside?.source,
   };
   sheet.add("task", tag("task", task.body, attributes));
@@ -132,7 +134,10 @@ function workingSheet({ task, unread, memory, agents }: OpeningState, material: 
 function brief(task: Task, unread: readonly Input[]): string {
   if (!task.approved)
     return "This is your proposal, and it is not approved. Answer the input; do not do the work.";
-  return unread.length > 0 ? "The task is approved. Act on the input." : "The task is approved. Do it.";
+  if (unread.length > 0) return "The task is approved. Act on the input.";
+  return mayEndInSilence(task)
+    ? "A schedule started this. Do it. If that leaves nothing more for the orchestrator to read, finish with just NO_REPLY."
+    : "The task is approved. Do it.";
 }
 
 function speaker(actor: string, agents: Colleague[]): string {

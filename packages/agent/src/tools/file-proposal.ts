@@ -19,14 +19,14 @@ export const FileEdit = z.object({
 export async function proposeFile(
   folder: string,
   proposal: FileProposal,
-  { readFile }: ToolContext,
+  { desk }: ToolContext,
 ): Promise<ActionRequest> {
   if (!isMarkdownIn(folder, proposal.path)) {
     throw new ToolMistake(
       `You may only change Markdown under ${folder}/. Give a path like ${folder}/name.md.`,
     );
   }
-  if ((await readFile(proposal.path))?.trim() === proposal.text) {
+  if ((await desk.file(proposal.path))?.trim() === proposal.text) {
     throw new ToolMistake("The file already says exactly that. Change it, or finish.");
   }
   return pullRequest({ ...proposal, text: `${proposal.text}\n` });

@@ -15,6 +15,7 @@ export const propose: Tool = defineTool({
   }),
   async use({ title, body, assignee, what_changed }, context) {
     const { change, desk, task } = context;
+    await refuseIfBacklogged(context);
     const suggested = assignee ? colleague(context, assignee).id : null;
     const comparison = await comparedWithRulings({ title, body }, what_changed, context);
     const id = await desk.nextTaskId();
@@ -30,6 +31,16 @@ export const propose: Tool = defineTool({
     return `Proposed as ${taskLabel(id)}.`;
   },
 });
+
+/** An agent that nobody asked stops proposing until the orchestrator has caught up. */
+async function refuseIfBacklogged({ task, agent, desk, change }: ToolContext): Promise<void> {
+  if (!task.schedule || task.lastWordAt) return;
+  const justMade = change.taskWrites.filter(({ read }) => !read).length;
+  if ((await desk.unansweredProposals(agent.id)) + justMade >= LIMITS.unansweredProposals)
+    throw new ToolMistake(
+      `${LIMITS.unansweredProposals} of your proposals are unanswered. Make no more; finish.`,
+    );
+}
 
 /**
  * Stops what resembles an earlier proposal or a decision, until the agent has seen that ruling and says what changed.

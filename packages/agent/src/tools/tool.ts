@@ -2,6 +2,7 @@ import {
   type Agent,
   type Change,
   type Colleague,
+  findAgent,
   LIMITS,
   type Part,
   type Task,
@@ -19,8 +20,6 @@ export interface ToolContext {
   agent: Agent;
   agents: Colleague[];
   desk: Desk;
-  /** A file of the company repo, as mirrored. */
-  readFile(path: string): Promise<string | null>;
   /** Puts on record that the run was given this text, and returns it. */
   give(tier: Part["tier"], name: string, text: string): string;
   wasGiven(name: string): boolean;
@@ -74,9 +73,7 @@ export const handoffNote: z.ZodType<string, string> = prose(4_000).refine(
 );
 
 export function colleague({ agents }: ToolContext, name: string): Colleague {
-  const wanted = name.trim().toLowerCase();
-  const found =
-    agents.find(({ id }) => id === wanted) ?? agents.find((agent) => agent.name.toLowerCase() === wanted);
+  const found = findAgent(agents, name);
   if (!found) throw new ToolMistake(`There is no agent "${name}". Use an id from the team list.`);
   return found;
 }

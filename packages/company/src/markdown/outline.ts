@@ -11,7 +11,12 @@ export interface Line {
   line: number;
   isProse: boolean;
   field: Field | null;
+  /** It is part of the list item that began above it. */
+  continues?: boolean;
 }
+
+/** A line of prose, or a list item with all that is nested in it, as one line. */
+export type Entry = Pick<Line, "text" | "line" | "isProse">;
 
 /** A heading and what follows it, up to the next heading of any depth. */
 export interface Section {
@@ -48,6 +53,16 @@ export function fieldsOf({ lines }: Section): Field[] {
   return lines.flatMap(({ field }) => field ?? []);
 }
 
+export function entriesOf({ lines }: Section): Entry[] {
+  const entries: Entry[] = [];
+  for (const { text, line, isProse, continues } of lines) {
+    const last = entries.at(-1);
+    if (continues && last) last.text += ` ${text.trim()}`;
+    else entries.push({ text: text.trim(), line, isProse });
+  }
+  return entries;
+}
+
 function linesOf(node: Nodes, isProse = false): Line[] {
   if (node.type === "table") return tableLines(node);
   // Fields indented by four spaces are code to Markdown, but not to whoever typed them.
@@ -68,6 +83,7 @@ function itemLines(item: ListItem): Line[] {
   const lines = item.children.flatMap((child) => linesOf(child));
   const [first, ...nested] = lines;
   if (first?.field?.value === "") first.field.value = nested.map(({ text }) => text).join(", ");
+  for (const line of nested) line.continues = true;
   return lines;
 }
 

@@ -1,5 +1,11 @@
-import type { Agent } from "@agent-os/core";
-import { type CompanyBudgets, DEFAULT_QUIET_HOURS, type Hours } from "@agent-os/core";
+import {
+  type Agent,
+  type CompanyBudgets,
+  DEFAULT_QUIET_HOURS,
+  type Hours,
+  knownTimeZone,
+  type SchedulePlan,
+} from "@agent-os/core";
 import type { Field } from "../markdown/field.ts";
 import { splitFrontMatter } from "../markdown/front-matter.ts";
 import { fieldsOf, outline, type Section } from "../markdown/outline.ts";
@@ -7,9 +13,11 @@ import { plain } from "../markdown/plain.ts";
 import { type Findings, quoted } from "../problem.ts";
 import { readQuietHours } from "./boundaries.ts";
 import { readCompanyBudgets } from "./budgets.ts";
+import { DEFAULT_PULSE, type Pulse, readPulse } from "./pulse.ts";
 import { linkReports } from "./reporting.ts";
 import { readRole, settingIn } from "./role.ts";
 import { hireAgents } from "./roster.ts";
+import { readSchedules } from "./schedules.ts";
 import { readStructure } from "./structure.ts";
 
 export interface Org {
@@ -19,6 +27,9 @@ export interface Org {
   quietHours: Hours | null;
   budgets: CompanyBudgets;
   agents: Agent[];
+  schedules: SchedulePlan[];
+  /** By agent. */
+  pulses: ReadonlyMap<string, Pulse>;
 }
 
 export const EMPTY_ORG: Org = {
@@ -27,6 +38,8 @@ export const EMPTY_ORG: Org = {
   quietHours: DEFAULT_QUIET_HOURS,
   budgets: {},
   agents: [],
+  schedules: [],
+  pulses: new Map(),
 };
 
 export function readOrg(text: string, findings: Findings): Org {
@@ -44,6 +57,13 @@ export function readOrg(text: string, findings: Findings): Org {
   }
   const identity = [...sections.filter(({ depth }) => depth < 2), ...within(sections, /identity/i)];
   const timeZone = identity.flatMap(fieldsOf).find(({ key }) => key === "timezone");
+  const hires = hireAgents(positions, findings);
+  const agents = linkReports(hires, humans, findings);
+  const companyFields = [...identity, ...within(sections, /^policies$/i)].flatMap(fieldsOf);
+  const usualPulse = readPulse(companyFields, DEFAULT_PULSE, findings);
+  const pulses = new Map(
+    positions.map(({ role }) => [role, readPulse([...role.fields.values()], usualPulse, findings)]),
+  );
   return {
     name: readName(sections, findings),
     timeZone: timeZone ? readTimeZone(timeZone, findings) : EMPTY_ORG.timeZone,
@@ -55,7 +75,9 @@ export function readOrg(text: string, findings: Findings): Org {
       [...identity, ...within(sections, /^budgets?$/i)].flatMap(fieldsOf),
       findings,
     ),
-    agents: linkReports(hireAgents(positions, findings), humans, findings),
+    agents,
+    schedules: readSchedules(within(sections, /^schedules?$/i), agents, findings),
+    pulses: new Map(hires.map(({ agent, role }) => [agent.id, pulses.get(role) ?? usualPulse])),
   };
 }
 
@@ -79,18 +101,9 @@ function readName(sections: Section[], findings: Findings): string {
 
 function readTimeZone(field: Field, findings: Findings): string {
   const written = settingIn(field).replace(/ \(.*\)$/, "");
-  // Intl also takes abbreviations, and reads BST as Bangladesh.
-  const zone = /\/|^(?:utc|gmt)$/i.test(written) ? knownZone(written.replaceAll(" ", "_")) : null;
+  const zone = knownTimeZone(written);
   if (zone) return zone;
   const advice = "Write one such as Europe/Lisbon, America/New_York or UTC.";
   findings.error(field.line, `The time zone ${quoted(written)} is not an IANA name. ${advice}`);
   return EMPTY_ORG.timeZone;
-}
-
-function knownZone(timeZone: string): string | null {
-  try {
-    return new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
-  } catch {
-    return null;
-  }
 }

@@ -11,7 +11,7 @@ import type { Position } from "./structure.ts";
 const MAX_AGENTS = 1_000;
 const MAX_NAME_CHARACTERS = 80;
 /** Commands give these words another meaning. */
-const RESERVED = new Set(["all", "everyone", "router"]);
+const RESERVED = new Set(["all", "everyone", "router", "plane"]);
 
 /** An agent and where in the file it came from. */
 export interface Hire extends Position {

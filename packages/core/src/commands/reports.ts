@@ -24,6 +24,7 @@ export function help({ agents }: Situation): string {
     "- Mention or DM me and I pick the agent",
     `- \`status\`, \`who\`, \`who ${name}\``,
     `- \`pause ${name}\`, \`pause all\`, \`resume\``,
+    `- \`every Monday at 9, ${name}: do X\`, \`schedules\``,
     "- `spend`, `raise budget to $50`",
     "- `decide: …`, `decisions`",
     "- `remember …`, `what do we know about …`",
@@ -62,7 +63,7 @@ export function taskLine(situation: Situation, task: Task): string {
   return `${taskLink(situation, task)} ${literal(shorten(task.title, 60))} · ${literal(statusLine(task, situation))}`;
 }
 
-function taskLink({ workspace }: Situation, task: Task): string {
+export function taskLink({ workspace }: Pick<Situation, "workspace">, task: Task): string {
   const label = taskLabel(task.id);
   return workspace && task.thread?.team === workspace.team
     ? `[${label}](${threadUrl(workspace, task.thread)})`

@@ -1,3 +1,5 @@
+import { withoutOurMention } from "../grammar/parse-intent.ts";
+
 export type DecisionCommand =
   | { type: "decide"; words: string }
   /** With no words, the thread's conclusion. */
@@ -32,14 +34,14 @@ const FORMS: [pattern: string, read: (first: string, second: string) => Decision
 ];
 
 const PATTERNS = FORMS.map(([pattern, read]) => ({
-  pattern: new RegExp(String.raw`^\s*(?:@router[:,]?\s+)?${pattern.replaceAll(" ", "[ \u00A0]{1,3}")}`, "is"),
+  pattern: new RegExp(`^${pattern.replaceAll(" ", "[ \u00A0]{1,3}")}`, "is"),
   read,
 }));
 
 /** Null for words that are not about decisions. A form must open the message, so no aside can bind anyone. */
 export function parseDecisionCommand(text: string): DecisionCommand | null {
   for (const { pattern, read } of PATTERNS) {
-    const match = pattern.exec(text);
+    const match = pattern.exec(withoutOurMention(text));
     if (match) return read(match[1]?.trim() ?? "", match[2]?.trim() ?? "");
   }
   return null;

@@ -13,7 +13,7 @@ const WRAPPED = /^(\*{1,2}|_|`)((?:(?!\1).)+)\1$/s;
  * calling a command prose costs a tap on Confirm, but calling prose an approval starts unwanted work.
  */
 export function parseIntent(text: string, context: GrammarContext): Intent {
-  const said = text.replace(OUR_MENTION, "").trim().replace(WRAPPED, "$2").trim();
+  const said = withoutOurMention(text).replace(WRAPPED, "$2").trim();
   if (said === "") return { type: "help" };
   const utterance = tokenise(said);
   const addressed = parseTell(utterance, context);
@@ -22,4 +22,8 @@ export function parseIntent(text: string, context: GrammarContext): Intent {
   return (
     parseCompanyCommand(utterance, context) ?? parseMove(utterance, context) ?? addressed ?? { type: "prose" }
   );
+}
+
+export function withoutOurMention(text: string): string {
+  return text.replace(OUR_MENTION, "").trim();
 }

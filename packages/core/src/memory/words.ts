@@ -1,4 +1,5 @@
 import type { Intent } from "../commands/command.ts";
+import { withoutOurMention } from "../grammar/parse-intent.ts";
 import { TaskReference } from "../task.ts";
 import { MemoryReference } from "./memory.ts";
 
@@ -15,7 +16,6 @@ export type MemoryCommand =
   | { type: "tidy" }
   | { type: "review"; agent: string | null };
 
-const LEAD_IN = /^(?:@router[,:]? +)?(?:please +)?/i;
 const REMEMBER = /^remember(?:\s*[:,]\s*| that +| +)(\S[\s\S]*)$/i;
 /** "remember to add a logo" is an instruction, and "remember when…?" a question. */
 const NOT_A_FACT = /^remember,? +(?:to|when|how|what|why)\b|\?$/i;
@@ -26,7 +26,7 @@ const SCOPES: Record<string, CorrectionScope> = {
 };
 
 export function parseMemoryCommand(said: string, inTaskThread = false): MemoryCommand | null {
-  const text = said.replace(LEAD_IN, "");
+  const text = withoutOurMention(said).replace(/^please +/i, "");
   const fact = REMEMBER.exec(text)?.[1];
   // In a task's thread, "remember, the logo is blue" is said to its agent.
   const isForAgent = NOT_A_FACT.test(text) || (inTaskThread && !/^remember(?:\s*:| that )/i.test(text));

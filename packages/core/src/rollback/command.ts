@@ -1,5 +1,6 @@
 import type { Situation } from "../commands/situation.ts";
 import { readKnownName } from "../grammar/names.ts";
+import { withoutOurMention } from "../grammar/parse-intent.ts";
 import { tokenise } from "../grammar/tokens.ts";
 import type { Selection } from "./plan.ts";
 import { sinceOf } from "./since.ts";
@@ -25,7 +26,9 @@ const TIME_LIKE =
 export function bareWords(text: string): string {
   if (text.length > LONGEST) return "";
   const words = text.toLowerCase().replace(/[`*_]/g, "").replace(/\s+/g, " ").trim();
-  return words.replace(/^(?:@router[,:]? )?(?:please )?/, "").replace(/(?:,? please)?[ .!?]*$/, "");
+  return withoutOurMention(words)
+    .replace(/^please /, "")
+    .replace(/(?:,? please)?[ .!?]*$/, "");
 }
 
 export function parseRollbackCommand(text: string, situation: Situation): RollbackCommand | null {

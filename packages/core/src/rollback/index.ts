@@ -11,4 +11,5 @@ export {
   describeSelection,
   heldIn,
   numbered,
+  section,
 } from "./wording.ts";

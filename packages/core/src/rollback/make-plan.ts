@@ -27,7 +27,9 @@ export function makePlan(
   const items = evidence.tasks
     .filter(({ id }) => isWanted({ task: id }))
     .map((task): PlanItem => {
-      const rewound = rewind(task, histories.get(task.id) ?? [], now);
+      // Scheduled work that ended in silence has no result to take back, and would only come back as a held task.
+      const wasSilent = task.schedule !== null && task.status === "done" && !task.thread;
+      const rewound = rewind(task, wasSilent ? [] : (histories.get(task.id) ?? []), now);
       if (rewound.obstacle) skipped.push(whySkipped(task, rewound.obstacle, agents));
       return { ...itemFor(task, rewound, actions.get(task.id) ?? []), memories: memoriesOf(task.id) };
     });

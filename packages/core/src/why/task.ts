@@ -53,12 +53,14 @@ export function explainTask(story: Story, context: CardContext): string {
 }
 
 function triggers(origins: Event[], context: CardContext): string[] {
-  return origins.map(({ actor, type, task, text, at }, index) => {
+  return origins.map(({ actor, type, task, text, at, after }, index) => {
     const verb = type === "task.proposed" ? "proposed" : "started";
     const what = index === 0 ? "it" : `${taskLabel(task ?? 0)}${quoted(text?.title)}`;
     const parent = origins[index + 1]?.task;
     const during = parent ? `, while working on ${taskLabel(parent)}` : "";
-    return `${who(actor, context)} ${verb} ${what} on ${formatTime(at, context.timeZone)}${during}`;
+    const starter =
+      actor === "plane" && after?.schedule ? `The schedule ${after.schedule}` : who(actor, context);
+    return `${starter} ${verb} ${what} on ${formatTime(at, context.timeZone)}${during}`;
   });
 }
 

@@ -42,7 +42,7 @@ export function markingTidied(task: number): SQL {
 
 export function recentFailures(agent: SQL): SQL {
   return sql`from agent_os.events where actor = 'agent:' || ${agent} and type = 'task.finished'
-    and data->>'outcome' <> 'done' and at > ${lastDone("review-skills", agent)}`;
+    and text_id is not null    and data->>'outcome' <> 'done' and at > ${lastDone("review-skills", agent)}`;
 }
 
 /** Starts a chore for each agent that has something to do in it. SQL decides, so nothing new costs no model call. */
@@ -50,7 +50,7 @@ export async function startDueChores(
   session: Session,
   change: Change,
   chore: Chore,
-  only: string | null,
+  { only = null, schedule = null }: { only?: string | null; schedule?: string | null },
 ): Promise<Task[]> {
   const agent = sql`agents.id`;
   const isDue =
@@ -72,7 +72,9 @@ export async function startDueChores(
   const title = chore === "tidy-memory" ? "Tidy the memory" : "Review my skills";
   for (const assignee of ids) {
     const id = await nextTaskId(session);
-    started.push(change.create({ id, title, body: CHORE_BRIEFS[chore], assignee, approved: true, chore }));
+    started.push(
+      change.create({ id, title, body: CHORE_BRIEFS[chore], assignee, approved: true, chore, schedule }),
+    );
   }
   return started;
 }

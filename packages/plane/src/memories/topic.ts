@@ -1,5 +1,6 @@
 import {
   describeHits,
+  findAgent,
   intentOf,
   isStandingInstruction,
   LIMITS,
@@ -35,8 +36,7 @@ export const memoryTopic: Topic = (exchange) => {
 async function answer(exchange: TopicExchange, command: MemoryCommand): Promise<Answer> {
   const { situation, change, session } = exchange;
   const typed = "agent" in command ? command.agent?.toLowerCase() : undefined;
-  const agent =
-    situation.agents.find(({ id, name }) => id === typed || name.toLowerCase() === typed)?.id ?? null;
+  const agent = findAgent(situation.agents, typed ?? "")?.id ?? null;
   // "context matters" is not about an agent called Matters.
   if (typed && !agent)
     return situation.task
@@ -74,7 +74,7 @@ async function answer(exchange: TopicExchange, command: MemoryCommand): Promise<
         session,
         change,
         command.type === "tidy" ? "tidy-memory" : "review-skills",
-        agent,
+        { only: agent },
       );
       const names = started.map(
         ({ id, assignee }) => `${taskLabel(id)} for ${literal(nameOf(situation.agents, assignee ?? ""))}`,

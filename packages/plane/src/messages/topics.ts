@@ -3,11 +3,20 @@ import { budgetsTopic } from "../budgets/topic.ts";
 import { decisionsTopic } from "../decisions/topic.ts";
 import { memoryTopic } from "../memories/topic.ts";
 import { rollbackTopic } from "../rollback/topic.ts";
+import { schedulesTopic } from "../schedules/topic.ts";
 import { trustTopic } from "../trust/topic.ts";
 import { whyTopic } from "../why/topic.ts";
 import type { Answer, Topic, TopicExchange } from "./topic.ts";
 
-const TOPICS: Topic[] = [budgetsTopic, trustTopic, rollbackTopic, whyTopic, decisionsTopic, memoryTopic];
+const TOPICS: Topic[] = [
+  schedulesTopic,
+  budgetsTopic,
+  trustTopic,
+  rollbackTopic,
+  whyTopic,
+  decisionsTopic,
+  memoryTopic,
+];
 
 /** Offers a message to each topic, and then to the commands that move tasks. */
 export async function answerMessage(asSaid: TopicExchange): Promise<Answer> {

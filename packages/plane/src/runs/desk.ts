@@ -7,6 +7,7 @@ import { eventWithText } from "../events.ts";
 import { list } from "../fragments.ts";
 import { markingTidied, OVERFULL_OWNERS } from "../memories/chores.ts";
 import { findMemories, type MemoryDraft, noting, retiring } from "../memories/note.ts";
+import { unansweredProposals } from "../schedules/registry.ts";
 import { recall, type Search } from "../search/index.ts";
 import { findTask, nextTaskId } from "../tasks.ts";
 import { type PolicyNow, readPolicy } from "../trust/policy.ts";
@@ -45,6 +46,11 @@ export class Desk {
   async file(path: string): Promise<string | null> {
     const statement = sql`select (select text from agent_os.files where path = ${path}) as text`;
     return (await queryRow(this.#session, z.object({ text: z.string().nullable() }), statement)).text;
+  }
+
+  async unansweredProposals(agent: string): Promise<number> {
+    const statement = sql`select ${unansweredProposals(sql`${agent}`)} as count`;
+    return (await queryRow(this.#session, z.object({ count: z.int() }), statement)).count;
   }
 
   memories(ids: number[]): Promise<Memory[]> {

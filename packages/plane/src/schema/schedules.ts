@@ -11,6 +11,7 @@ export const schedules = schema.table("schedules", {
   duty: jsonb().notNull(),
   version: integer().notNull(),
   paused: boolean().notNull(),
+  lastWordAt: time("last_word_at"),
   firedThrough: time("fired_through").notNull(),
   nextAt: time("next_at"),
   openTasks: integer("open_tasks").array().notNull(),

@@ -1,7 +1,17 @@
 import { budgetWatch } from "../budgets/holds.ts";
 import { abandonedRunWatch } from "../runs/abandoned.ts";
+import { dueWorkWatch } from "../schedules/due-work.ts";
+import { scheduleWatch } from "../schedules/fire.ts";
+import { scheduleOutcomeWatch } from "../schedules/outcomes.ts";
 import { timerWatch } from "./timers.ts";
 import type { Watch } from "./watch.ts";
 
 /** Attended to in this order. */
-export const WATCHES: Watch[] = [budgetWatch, abandonedRunWatch, timerWatch];
+export const WATCHES: Watch[] = [
+  budgetWatch,
+  abandonedRunWatch,
+  timerWatch,
+  scheduleOutcomeWatch,
+  scheduleWatch,
+  dueWorkWatch,
+];

@@ -11,9 +11,11 @@ import { NEGATION, paragraphs, plain, signed, unsigned } from "./words.ts";
 const WORTH_RETRYING = /do it again/;
 const RESULT_CHARACTERS = LIMITS.textCharacters / 4;
 const NOTE_CHARACTERS = 500;
+const SILENCE: Answer = { text: "NO_REPLY" };
 
 /** One turn of a run: a hand-off or a proposal when asked for, and otherwise the result. */
 export function nextMove(scene: Scene): Answer {
+  if (scene.task.mayBeSilent && scene.task.title.startsWith("Heartbeat")) return SILENCE;
   const request = requestIn(scene);
   const colleague = scene.task.approved ? handedTo(scene, request) : undefined;
   if (colleague) {
@@ -33,7 +35,10 @@ function requestIn({ inputs, task, history }: Scene): string {
   const words = task.body.startsWith(task.title.replace(/…$/, ""))
     ? task.body
     : `${task.title}\n${task.body}`;
-  return inputs.at(-1) ?? (isFresh && task.from === "orchestrator" ? words : "");
+  return (
+    inputs.at(-1) ??
+    (isFresh && (task.from === "orchestrator" || /^propose\b/i.test(task.title)) ? words : "")
+  );
 }
 
 function handedTo({ me, team }: Scene, request: string): Colleague | undefined {
@@ -48,6 +53,7 @@ function attempt(scene: Scene, tool: string, input: Record<string, unknown>, aim
     (earlier) => earlier.tool === tool && !WORTH_RETRYING.test(earlier.result),
   );
   if (!outcome && scene.tools.includes(tool)) return call(tool, input);
+  if (outcome && scene.task.mayBeSilent && tool === "propose") return SILENCE;
   if (outcome && !outcome.failed) {
     return finish(scene, `${outcome.result} It is in #planning, and starts only if you approve it.`);
   }

@@ -17,7 +17,7 @@ export interface Scene {
   me: Colleague;
   team: Colleague[];
   decisions: { title: string; body: string }[];
-  task: { id: string; title: string; body: string; from: string; approved: boolean };
+  task: { id: string; title: string; body: string; from: string; approved: boolean; mayBeSilent: boolean };
   /** Oldest first, as are the inputs. */
   history: { type: string; by: string; text: string }[];
   inputs: string[];
@@ -57,6 +57,7 @@ export function sceneOf(request: ModelRequest): Scene | null {
       body: shorten(task.text, READ_CHARACTERS),
       from,
       approved: !UNAPPROVED.test(opening),
+      mayBeSilent: opening.endsWith("NO_REPLY.\n</working_memory>"),
     },
     history: tagged("event", opening).map(({ text, attributes: { type = "", by = "" } }) => ({
       type,
