@@ -22,6 +22,16 @@ export default defineConfig({
         extends: true,
         test: { name: "slow", include: ["tests/slow/*.test.ts"], ...onRealParts, testTimeout: 600_000 },
       },
+      {
+        extends: true,
+        test: {
+          name: "package",
+          include: ["tests/package/*.test.ts"],
+          expect: { poll: { timeout: 90_000, interval: 100 } },
+          testTimeout: 300_000,
+          hookTimeout: 900_000,
+        },
+      },
       { extends: true, test: { name: "browser", include: ["tests/browser/*.test.ts"], ...onRealParts } },
     ],
   },

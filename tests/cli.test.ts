@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { git, listen } from "@agent-os/local";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { agentOs, startProcess } from "./support/cli.ts";
+import { agentOs, launchAgentOs, startProcess } from "./support/cli.ts";
 import { makeCompanyFolder } from "./support/company.ts";
 
 async function newFolder(settings) {
@@ -58,6 +58,18 @@ test("start names a taken port", async () => {
   expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(`Port ${port} is taken`) });
 });
 
+test.each([
+  [["tasks", "--opne"], 2, "usage", "Did you mean --open?"],
+  [["taks"], 2, "usage", "Did you mean tasks?"],
+  [["tasks", "--url", "example"], 2, "usage", "starts with https://"],
+  [["tasks", "--dir", "nowhere"], 4, "unreachable", "No company has been started"],
+  [["check", "nowhere"], 1, "failed", "does not exist"],
+])("%j exits %i, and --json gives the error as JSON", async (args, exitCode, kind, cause) => {
+  const { code, stdout, stderr } = await agentOs(...args, "--json");
+  expect([code, JSON.parse(stdout)]).toEqual([exitCode, { kind, error: expect.stringContaining(cause) }]);
+  expect(stderr).toContain(cause);
+});
+
 describe("a started company", () => {
   let folder = null;
   let running = null;
@@ -90,6 +102,38 @@ describe("a started company", () => {
       type: "task.created",
       task: "T-1",
     });
+  });
+
+  test("exits 3 when the router refuses", async () => {
+    expect(await client("events", "--after", "yesterday")).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining("is not a cursor"),
+    });
+  });
+
+  test("events --follow ends quietly when its reader has gone", async () => {
+    const follower = launchAgentOs("events", "--follow", "--dir", folder.dir);
+    onTestFinished(() => follower.child.kill());
+    follower.child.stdout.destroy();
+    expect([await follower.exited, follower.stderr]).toEqual([[0, null], ""]);
+  });
+
+  test("events --follow prints each event once across kill -9 and a new port, and stops on Ctrl+C", async () => {
+    const follower = launchAgentOs("events", "--follow", "--json", "--dir", folder.dir);
+    onTestFinished(() => follower.child.kill());
+    await expect.poll(() => follower.stdout).toContain("task.finished");
+    await running.kill("SIGKILL");
+    await expect.poll(() => follower.stderr).toContain("Waiting for it");
+    running = await startProcess(folder.dir);
+    await client("say", "Bob: count the visitors");
+    await expect.poll(() => follower.stdout).toMatch(/^(?=.*"task\.finished").*"T-2"/m);
+    follower.child.kill("SIGINT");
+    expect(await follower.exited).toEqual([0, null]);
+
+    const followed = follower.stdout.trim().split("\n").map(JSON.parse);
+    const rest = await json("events", "--after", /--after (\S+)/.exec(follower.stderr)[1]);
+    const { events } = await json("events");
+    expect(events.slice(0, followed.length + rest.events.length)).toEqual([...followed, ...rest.events]);
   });
 
   test("once stopped, tells clients so", async () => {

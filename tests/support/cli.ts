@@ -13,6 +13,20 @@ export function agentOs(...args) {
   });
 }
 
+/** A command that goes on running, and what it has printed so far. */
+export function launch(program, args, options) {
+  const child = spawn(program, args, options);
+  const running = { child, stdout: "", stderr: "", exited: once(child, "close") };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (chunk) => {
+      running[name] += chunk;
+    });
+  }
+  return running;
+}
+
+export const launchAgentOs = (...args) => launch(process.execPath, [MAIN, ...args]);
+
 /** `agent-os start` in a process of its own, once it says that it is running. */
 export async function startProcess(dir, { port = 0, env } = {}) {
   const child = spawn(process.execPath, [MAIN, "start", dir, "--port", `${port}`], {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { apiAccess, deployedApiAccess, PRODUCT_ROOT } from "@agent-os/local/folder";
-import { Command } from "commander";
+import { apiAccess, deployedApiAccess, NotStarted, PRODUCT_ROOT } from "@agent-os/local/folder";
+import { Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { Failure } from "./exit.ts";
 
@@ -19,8 +19,13 @@ export function clientCommand(name: string): Command {
   return new Command(name)
     .option("--dir <dir>", "the company's folder (default: this one)")
     .option("--deployed", "talk to the folder's deployment, not its local stack")
-    .option("--url <url>", "the router's address (default: the folder's local stack)")
+    .option("--url <url>", "the router's address (default: the folder's local stack)", webAddress)
     .option("--json", "print JSON");
+}
+
+function webAddress(value: string): string {
+  if (z.url({ protocol: /^https?$/ }).safeParse(value).success) return value;
+  throw new InvalidArgumentError("Use an address that starts with https:// or http://.");
 }
 
 const Refusal = z.object({ error: z.string() });
@@ -31,9 +36,7 @@ export async function callApi<Answer>(
   shape: z.ZodType<Answer>,
   { query = {}, body }: { query?: Record<string, string | undefined>; body?: object },
 ): Promise<Answer> {
-  const isInCheckout = resolve() === PRODUCT_ROOT && existsSync(DEMO_COMPANY);
-  const access = options.deployed ? deployedApiAccess : apiAccess;
-  const { url, token } = access(options.dir ?? (isInCheckout ? DEMO_COMPANY : resolve()), options.url);
+  const { url, token } = accessFor(options);
   const address = new URL(`/api/${path}`, url);
   for (const [name, value] of Object.entries(query)) if (value) address.searchParams.set(name, value);
 
@@ -50,8 +53,18 @@ export async function callApi<Answer>(
   });
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return shape.parse(answer);
+  const refusal = Refusal.safeParse(answer).data?.error;
   throw new Failure(
-    response.status >= 500 ? "unreachable" : "refused",
-    Refusal.safeParse(answer).data?.error ?? `${url} answered ${response.status}. Is it the router?`,
+    refusal && response.status < 500 ? "refused" : "unreachable",
+    refusal ?? `${url} answered ${response.status}. Is it the router?`,
   );
+}
+
+function accessFor({ dir, url, deployed }: ClientOptions): { url: string; token: string } {
+  const isInCheckout = resolve() === PRODUCT_ROOT && existsSync(DEMO_COMPANY);
+  try {
+    return (deployed ? deployedApiAccess : apiAccess)(dir ?? (isInCheckout ? DEMO_COMPANY : resolve()), url);
+  } catch (error) {
+    throw error instanceof NotStarted ? new Failure("unreachable", error.message) : error;
+  }
 }

@@ -2,6 +2,7 @@ import { productVersion } from "@agent-os/local/paths";
 import { Command, CommanderError } from "commander";
 import { COMMANDS, loadDemo } from "./commands.ts";
 import { EXIT_CODES, Failure } from "./exit.ts";
+import { printJson } from "./print.ts";
 
 const AFTER_HELP = `
 Examples:
@@ -56,6 +57,6 @@ function fail(error: unknown): never {
   const kind = isUsage ? "usage" : error instanceof Failure ? error.kind : "failed";
   const message = (error instanceof Error ? error.message : String(error)).replace(/^error: /, "");
   if (!isUsage) console.error(`Error: ${message}`);
-  if (args.includes("--json")) console.log(JSON.stringify({ error: message, kind }));
+  if (args.includes("--json")) printJson({ error: message, kind });
   process.exit(EXIT_CODES[kind]);
 }

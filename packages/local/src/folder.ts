@@ -2,5 +2,4 @@
 export { DeploySettings, readDeploySettings, type SettingsWith } from "./deploy-settings.ts";
 export { initCompany } from "./init.ts";
 export { deploySettingsPath, PRODUCT_ROOT, STATE_FOLDER, settingsPath } from "./paths.ts";
-export { DEFAULT_PORT } from "./ports.ts";
-export { apiAccess, deployedApiAccess } from "./state.ts";
+export { apiAccess, deployedApiAccess, NotStarted } from "./state.ts";

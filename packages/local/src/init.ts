@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { cp, mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { git } from "./git.ts";
 import { PRODUCT_ROOT, STATE_FOLDER, settingsPath } from "./paths.ts";
@@ -28,6 +28,7 @@ export async function initCompany(dir: string): Promise<void> {
   await mkdir(dir, { recursive: true });
   try {
     for (const name of STARTER) await cp(join(PRODUCT_ROOT, name), join(dir, name), { recursive: true });
+    await makeWritable(dir);
     await writeFile(join(dir, ".gitignore"), `${STATE_FOLDER}/\n.dev.vars\n.deploy.vars*\n`);
     await writeFile(settingsPath(dir), SETTINGS_TEMPLATE, { mode: 0o600 });
     await git(dir, ["init", "--initial-branch=main"]);
@@ -45,6 +46,13 @@ export async function initCompany(dir: string): Promise<void> {
   } catch (error) {
     for (const name of await readdir(dir)) await rm(join(dir, name), { recursive: true });
     throw error;
+  }
+}
+
+/** A copy keeps its modes, and the installed starter may be read-only. */
+async function makeWritable(dir: string): Promise<void> {
+  for (const name of await readdir(dir, { recursive: true })) {
+    await chmod(join(dir, name), (await stat(join(dir, name))).mode | 0o200);
   }
 }
 

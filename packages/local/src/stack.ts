@@ -68,8 +68,10 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   // Before the router answers, so that /health never says yes to a company that lacks it.
   if (options.demo && services.model && services.slack) await seedDemoProposal(owner);
 
+  const bundles = await bundling;
+  onProgress?.("Starting the Workers");
   const workers = await startWorkers({
-    bundles: await bundling,
+    bundles,
     secrets: workerSecrets,
     port,
     databaseUrl: (await options.connectThrough?.(postgres.workerUrl)) ?? postgres.workerUrl,

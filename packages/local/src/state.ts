@@ -6,6 +6,8 @@ import { generatedSecrets, readSettings } from "./settings.ts";
 
 const URL_FILE = "url";
 
+export class NotStarted extends Error {}
+
 /** Takes the company's state folder for this process, and returns how to let it go. */
 export function claimState(dir: string): () => void {
   mkdirSync(statePath(dir), { recursive: true, mode: 0o700 });
@@ -35,11 +37,9 @@ export function apiAccess(dir: string, url?: string): { url: string; token: stri
   const token = readSettings(dir).AGENT_OS_TOKEN;
   if (url && token) return { url, token };
   if (!existsSync(statePath(dir, URL_FILE))) {
-    throw new Error(
-      url
-        ? `There is no token for ${url}. Put AGENT_OS_TOKEN in .dev.vars in ${dir}.`
-        : `No company has been started in ${dir}. Run \`agent-os start\` there, or pass --dir.`,
-    );
+    throw url
+      ? new Error(`There is no token for ${url}. Put AGENT_OS_TOKEN in .dev.vars in ${dir}.`)
+      : new NotStarted(`No company has been started in ${dir}. Run \`agent-os start\` there, or pass --dir.`);
   }
   return {
     url: url ?? readFileSync(statePath(dir, URL_FILE), "utf8"),

@@ -1,6 +1,6 @@
 import { existsSync, globSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { count } from "@agent-os/core";
+import { count } from "@agent-os/core/client";
 import { Command } from "commander";
 import { print } from "../print.ts";
 

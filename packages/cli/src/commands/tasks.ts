@@ -1,4 +1,4 @@
-import { ApiTask } from "@agent-os/core";
+import { ApiTask } from "@agent-os/core/client";
 import type { Command } from "commander";
 import { z } from "zod";
 import { type ClientOptions, callApi, clientCommand } from "../client.ts";
