@@ -126,7 +126,7 @@ describe("a started company", () => {
     await expect.poll(() => follower.stderr).toContain("Waiting for it");
     running = await startProcess(folder.dir);
     await client("say", "Bob: count the visitors");
-    await expect.poll(() => follower.stdout).toMatch(/^(?=.*"task\.finished").*"T-2"/m);
+    await expect.poll(() => follower.stdout).toContain(`"task.finished","actor":"agent:bob"`);
     follower.child.kill("SIGINT");
     expect(await follower.exited).toEqual([0, null]);
 
