@@ -4,6 +4,7 @@ import { locomoSuite, promptSuite, scaleSuite } from "./memory-suite.ts";
 import { rollbackSuite } from "./rollback.ts";
 import { speedSuite } from "./speed-suite.ts";
 import { printTable, verdict } from "./table.ts";
+import { tickSuite } from "./tick.ts";
 
 // docs/performance.md gives the method and the current figures.
 
@@ -19,6 +20,7 @@ const SUITES: Record<string, () => Promise<void> | void> = {
   speed: speedSuite,
   prompt: promptSuite,
   scale: scaleSuite,
+  tick: tickSuite,
   gate: gateSuite,
   rollback: rollbackSuite,
 };
