@@ -16,7 +16,9 @@ export const COMMANDS: Record<string, Record<string, Load>> = {
     recall: async () => (await import("./commands/recall.ts")).recall,
   },
   "In production": {},
-  "Data and access": {},
+  "Data and access": {
+    tokens: async () => (await import("./commands/tokens.ts")).tokens,
+  },
 };
 
 /** What `npm start` runs in a checkout. Help leaves it out. */

@@ -39,6 +39,7 @@ export type EventType =
   | `action.${Action["state"] | "shown" | "denied"}`
   | `schedule.${"saved" | "paused" | "resumed" | "deleted" | "failed" | "recovered"}`
   | "trust.demoted"
+  | `token.${"issued" | "revoked"}`
   | `orchestrator.${"away" | "back"}`
   | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "retracted" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`

@@ -31,9 +31,12 @@ const CHORE_TOOLS: Partial<Record<ToolName, Task["chore"]>> = {
   revise_skill: "review-skills",
 };
 
-/** Every agent may finish, or a run could never end, and may open the decisions that bind it. */
 export function hasTool(agent: Agent, task: Task, tool: ToolName): boolean {
-  if (tool in CHORE_TOOLS) return CHORE_TOOLS[tool] === task.chore;
+  return tool in CHORE_TOOLS ? CHORE_TOOLS[tool] === task.chore : isGranted(agent, tool);
+}
+
+/** Every agent may finish, or a run could never end, and may open the decisions that bind it. */
+export function isGranted(agent: Agent, tool: ToolName): boolean {
   const granted: readonly string[] = agent.tools ?? TOOL_NAMES;
   return tool === "finish" || tool === "open" || granted.includes(tool);
 }

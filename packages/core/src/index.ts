@@ -48,6 +48,7 @@ export * from "./setback.ts";
 export * from "./task.ts";
 export * from "./text.ts";
 export * from "./timers.ts";
+export * from "./tokens/token.ts";
 export * from "./trust/index.ts";
 export * from "./why/index.ts";
 export * from "./workspace.ts";

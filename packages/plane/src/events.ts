@@ -2,7 +2,7 @@ import { Event } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, type Session } from "./database.ts";
-import { jsonOf, list } from "./fragments.ts";
+import { IS_OPEN_TO_AGENTS, jsonOf, list } from "./fragments.ts";
 import { events } from "./schema/index.ts";
 
 /** A place in the log: the transaction and id of the last event read. */
@@ -33,19 +33,25 @@ export function settledAfter(cursor: SQL): SQL {
 
 const Page = z.object({ events: z.array(Event.extend({ xid: z.string() })) });
 
-export async function readEvents(
-  session: Session,
-  {
-    task,
-    after = START_OF_LOG,
-    limit,
-  }: { task?: number | undefined; after?: string | undefined; limit: number },
-): Promise<EventPage> {
+export interface EventFilter {
+  task?: number | undefined;
+  after?: string | undefined;
+  limit: number;
+  /** Only what a run could open: tasks' events, without words that were taken back. */
+  isForAgent?: boolean;
+}
+
+export async function readEvents(session: Session, filter: EventFilter): Promise<EventPage> {
+  const { task, after = START_OF_LOG, limit, isForAgent } = filter;
   // A task's events are written one commit after another, so their ids are safe to page by.
   const selection = task
     ? sql`task = ${task} and id > ${after.split("-")[1]} order by id`
     : sql`${settledAfter(sql`${after}`)} order by xid, id`;
-  const query = sql`select ${eventWithText()} from agent_os.events where ${selection} limit ${limit}`;
+  const shown = isForAgent
+    ? sql`(select ${IS_OPEN_TO_AGENTS} from agent_os.tasks where id = task)`
+    : sql`true`;
+  const event = eventWithText(isForAgent ? sql`not retracted` : undefined);
+  const query = sql`select ${event} from agent_os.events where ${shown} and ${selection} limit ${limit}`;
   const page = await queryRow(session, Page, sql`select ${list(query)} as events`);
   const last = page.events.at(-1);
   return {

@@ -29,6 +29,9 @@ export const TASK: SQL = jsonOf(tasks, `, 'actions', ${OPEN_ACTIONS}`);
 export const AGENT: SQL = jsonOf(agents);
 export const IS_OPEN: SQL = sql.raw(`tasks.status not in ('${ENDED_STATUSES.join("', '")}')`);
 
+/** The editor has read private memories, so no agent is shown its tasks. */
+export const IS_OPEN_TO_AGENTS: SQL = sql.raw("tasks.chore is distinct from 'tidy-memory'");
+
 export const PAUSES: SQL = sql`(select coalesce(json_agg(${jsonOf(pauses)}), '[]') from agent_os.pauses)`;
 
 export const COLLEAGUES: SQL = sql.raw(`(

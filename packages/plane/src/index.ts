@@ -25,5 +25,6 @@ export { awaitingEmbedding, recordEmbeddingModel, storeEmbeddings } from "./sear
 export * from "./search/index.ts";
 export * from "./tasks.ts";
 export { tick } from "./tick/tick.ts";
+export * from "./tokens/tokens.ts";
 export { demoting } from "./trust/standing.ts";
 export { readCausesOf } from "./why/reads.ts";

@@ -2,7 +2,7 @@ import { Change, Colleague, Task, type TaskDraft } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, queryRow, type Session } from "./database.ts";
-import { COLLEAGUES, IS_OPEN, list, NOW, TASK, taskById } from "./fragments.ts";
+import { COLLEAGUES, IS_OPEN, IS_OPEN_TO_AGENTS, list, NOW, TASK, taskById } from "./fragments.ts";
 import { type Cause, transact } from "./transact.ts";
 
 export async function nextTaskId(session: Session): Promise<number> {
@@ -20,13 +20,16 @@ export interface TaskFilter {
   /** Only tasks with a lower id. */
   before?: number | undefined;
   limit: number;
+  isForAgent?: boolean;
 }
 
 /** Newest first. */
-export async function listTasks(session: Session, { openOnly, before, limit }: TaskFilter): Promise<Task[]> {
+export async function listTasks(session: Session, filter: TaskFilter): Promise<Task[]> {
+  const { openOnly, before, limit, isForAgent } = filter;
   const page = sql`
     select ${TASK} from agent_os.tasks
     where ${openOnly ? IS_OPEN : sql`true`} and ${before ? sql`id < ${before}` : sql`true`}
+      and ${isForAgent ? IS_OPEN_TO_AGENTS : sql`true`}
     order by id desc limit ${limit}`;
   return (await queryRow(session, z.object({ tasks: z.array(Task) }), sql`select ${list(page)} as tasks`))
     .tasks;

@@ -1,10 +1,11 @@
+import type { Caller } from "@agent-os/core";
 import type { Database } from "@agent-os/plane";
 import type { PlaneBindings } from "@agent-os/runtime";
 import { OpenAPIHono } from "@hono/zod-openapi";
 
 export interface RouterEnv {
   Bindings: PlaneBindings & { EMBEDDINGS: { embed(query: string): Promise<number[] | undefined> } };
-  Variables: { database: Database };
+  Variables: { database: Database; caller: Caller };
 }
 
 /** Routes whose invalid input reaches the one error handler. */

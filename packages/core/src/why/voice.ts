@@ -8,6 +8,7 @@ export function who(actor: string, { agents }: CardContext): string {
   const agent = agentIdOf(actor);
   if (agent) return literal(nameOf(agents, agent));
   if (actor === API_ACTOR) return "You (by the API)";
+  if (actor.startsWith(API_ACTOR)) return `Your token ${literal(actor.slice(API_ACTOR.length + 1))}`;
   return actor.startsWith("orchestrator:") ? "You" : "The plane";
 }
 

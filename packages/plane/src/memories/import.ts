@@ -1,10 +1,10 @@
-import { Change } from "@agent-os/core";
+import { agentIdOf, Change } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, queryRow } from "../database.ts";
 import { list, NOW } from "../fragments.ts";
 import { type Cause, transact } from "../transact.ts";
-import { fingerprintOf, type MemoryDraft } from "./note.ts";
+import { ESSENCE, fingerprintOf, type MemoryDraft } from "./note.ts";
 
 const Known = z.object({ now: z.coerce.date(), known: z.array(z.tuple([z.string(), z.int()])) });
 const Reserved = z.object({ ids: z.array(z.int()) });
@@ -16,9 +16,14 @@ export function importMemories(
   drafts: MemoryDraft[],
 ): Promise<{ ids: number[]; added: number }> {
   const fingerprints = drafts.map((draft) => fingerprintOf(draft, true));
+  // An agent cannot put back what the orchestrator had forgotten.
+  const barred = agentIdOf(origin.actor) ? fingerprints : [];
   const twins = sql`
     select json_build_array(fingerprint, id) from agent_os.memories
-    where state = 'active' and fingerprint = any(${sql.param(fingerprints)})`;
+    where state = 'active' and fingerprint = any(${sql.param(fingerprints)})
+    union all
+    select json_build_array(wanted, id) from unnest(${sql.param(barred)}::text[]) wanted
+    join agent_os.memories on ${ESSENCE} = left(wanted, 16) and state = 'forgotten'`;
   return transact(database, async (session) => {
     const { now, known } = await queryRow(session, Known, sql`select ${NOW} as now, ${list(twins)} as known`);
     const idOf = new Map(known);

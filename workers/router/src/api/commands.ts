@@ -1,4 +1,4 @@
-import { API_ACTOR, LIMITS, TaskReference, taskLabel, textUpTo } from "@agent-os/core";
+import { LIMITS, TaskReference, taskLabel, textUpTo } from "@agent-os/core";
 import { findTask, receive } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { sha256 } from "hono/utils/crypto";
@@ -30,16 +30,16 @@ commands.openapi(
   }),
   async (context) => {
     const { text, task } = context.req.valid("json");
-    const { database } = context.var;
+    const { database, caller } = context.var;
     if (task && !(await findTask(database.session, task)))
       refuse(404, `There is no ${taskLabel(task)}. Check its number.`);
     const given = context.req.valid("header")["idempotency-key"];
     // The words are part of the key, so a key that is reused by mistake cannot swallow another command.
-    const key = `api:${given ? await sha256(JSON.stringify([given, text, task])) : crypto.randomUUID()}`;
+    const key = `api:${given ? await sha256(JSON.stringify([caller.actor, given, text, task])) : crypto.randomUUID()}`;
     const reply = await receive(database, {
       key,
       ref: key,
-      actor: API_ACTOR,
+      actor: caller.actor,
       saidAt: new Date(),
       text,
       form: "typed",

@@ -25,7 +25,9 @@ events.openapi(
     },
   }),
   async (context) => {
-    const page = await readEvents(context.var.database.session, context.req.valid("query"));
+    const { database, caller } = context.var;
+    const filter = { ...context.req.valid("query"), isForAgent: caller.agent !== null };
+    const page = await readEvents(database.session, filter);
     return context.json({ events: page.events.map(toApiEvent), next: page.next }, 200);
   },
 );

@@ -1,15 +1,12 @@
-import { readSettings, required } from "@agent-os/runtime";
-import { timingSafeEqual } from "hono/utils/buffer";
-import { z } from "zod";
 import { routes } from "../app.ts";
 import { refuse } from "../errors.ts";
+import { authenticate } from "./authenticate.ts";
 import { commands } from "./commands.ts";
 import { events } from "./events.ts";
 import { memories } from "./memories.ts";
 import { recall } from "./recall.ts";
 import { tasks } from "./tasks.ts";
-
-const Settings = z.object({ AGENT_OS_TOKEN: required });
+import { tokens } from "./tokens.ts";
 
 export const OPENAPI = {
   openapi: "3.1.0",
@@ -21,15 +18,7 @@ export const api = routes();
 
 api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
 
-api.use(async (context, next) => {
-  const { AGENT_OS_TOKEN } = readSettings(Settings, context.env, "router");
-  const token = /^Bearer +(.+)$/i.exec(context.req.header("authorization") ?? "")?.[1];
-  if (!token || !(await timingSafeEqual(AGENT_OS_TOKEN, token))) {
-    refuse(
-      401,
-      "The token is missing or wrong. Send `Authorization: Bearer` with the value of AGENT_OS_TOKEN.",
-    );
-  }
+api.use(authenticate, async (context, next) => {
   if (context.req.method === "POST" && !context.req.header("content-type")?.startsWith("application/json")) {
     refuse(415, "The body must be JSON. Send `Content-Type: application/json`.");
   }
@@ -41,3 +30,4 @@ api.route("/memories", memories);
 api.route("/events", events);
 api.route("/commands", commands);
 api.route("/recall", recall);
+api.route("/tokens", tokens);

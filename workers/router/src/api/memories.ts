@@ -1,4 +1,4 @@
-import { API_ACTOR, LIMITS, memoryLabel, textUpTo } from "@agent-os/core";
+import { LIMITS, memoryLabel, textUpTo } from "@agent-os/core";
 import { importMemories } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
@@ -42,12 +42,14 @@ memories.openapi(
     responses: { 200: json("Each one's id", Added), ...REFUSAL },
   }),
   async (context) => {
+    const { actor, agent } = context.var.caller;
     const drafts = context.req.valid("json").memories.map(({ at, ...memory }) => ({
       ...memory,
       kind: "fact" as const,
       at: at ? new Date(at) : undefined,
+      ...(agent && { owner: agent.id, author: agent.id }),
     }));
-    const origin = { actor: API_ACTOR, cause: `api:${crypto.randomUUID()}` };
+    const origin = { actor, cause: `api:${crypto.randomUUID()}` };
     const { ids, added } = await importMemories(context.var.database, origin, drafts);
     return context.json({ added, ids: ids.map(memoryLabel) }, 200);
   },

@@ -4,6 +4,7 @@ import { logError } from "@agent-os/runtime";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { routes } from "../app.ts";
+import { refuse } from "../errors.ts";
 import { json, REFUSAL } from "./shapes.ts";
 
 const words = (most: number): z.ZodString =>
@@ -32,10 +33,12 @@ recall.openapi(
   }),
   async (context) => {
     const { q: query, limit, project, agent } = context.req.valid("query");
+    const own = context.var.caller.agent?.id;
+    if (own && agent && agent !== own) refuse(403, `This token reads as ${own} only. Leave out \`agent\`.`);
     const embedding = await context.env.EMBEDDINGS.embed(query).catch(
       (error) => void logError("query.unembedded", error),
     );
-    const scope = { project: project || undefined, agent: agent || null };
+    const scope = { project: project || undefined, agent: own ?? (agent || null) };
     const results = await search(context.var.database.session, { query, limit, embedding, ...scope });
     return context.json({ results }, 200);
   },

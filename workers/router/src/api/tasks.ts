@@ -1,19 +1,10 @@
-import {
-  API_ACTOR,
-  ApiTask,
-  type Colleague,
-  LIMITS,
-  oneLine,
-  TaskReference,
-  taskLabel,
-  textUpTo,
-  toApiTask,
-} from "@agent-os/core";
+import { ApiTask, LIMITS, oneLine, TaskReference, taskLabel, textUpTo, toApiTask } from "@agent-os/core";
 import { createTask, findTask, listTasks } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { routes } from "../app.ts";
 import { refuse } from "../errors.ts";
+import { idOf } from "./agents.ts";
 import { json, PageSize, REFUSAL } from "./shapes.ts";
 
 const NewTask = z.object({
@@ -46,12 +37,16 @@ tasks.openapi(
   }),
   async (context) => {
     const { title, body, assignee, project = null, outside = null, status } = context.req.valid("json");
-    const origin = { actor: API_ACTOR, cause: `api:${crypto.randomUUID()}` };
+    const { actor, agent } = context.var.caller;
+    if (agent && !status)
+      refuse(403, `This token acts as ${agent.name}, who cannot approve work. Add "status": "proposed".`);
+    const origin = { actor, cause: `api:${crypto.randomUUID()}` };
     const task = await createTask(context.var.database, origin, (agents) => ({
       title: oneLine(title),
       body,
       project,
-      outside,
+      // Rules can trust a reply to the sender, so no agent may say who that is.
+      outside: outside && agent ? { ...outside, sender: null } : outside,
       assignee: assignee ? idOf(agents, assignee) : null,
       approved: status !== "proposed",
     }));
@@ -69,7 +64,9 @@ tasks.openapi(
   }),
   async (context) => {
     const { open, ...page } = context.req.valid("query");
-    const found = await listTasks(context.var.database.session, { ...page, openOnly: open === "true" });
+    const { database, caller } = context.var;
+    const filter = { ...page, openOnly: open === "true", isForAgent: caller.agent !== null };
+    const found = await listTasks(database.session, filter);
     return context.json({ tasks: found.map(toApiTask) }, 200);
   },
 );
@@ -85,15 +82,8 @@ tasks.openapi(
   async (context) => {
     const { id } = context.req.valid("param");
     const task = await findTask(context.var.database.session, id);
-    if (!task) refuse(404, `There is no ${taskLabel(id)}. GET /api/tasks lists the tasks.`);
+    const isHidden = context.var.caller.agent && task?.chore === "tidy-memory";
+    if (!task || isHidden) refuse(404, `There is no ${taskLabel(id)}. GET /api/tasks lists the tasks.`);
     return context.json(toApiTask(task), 200);
   },
 );
-
-function idOf(agents: Colleague[], assignee: string): string {
-  const wanted = assignee.toLowerCase();
-  const agent =
-    agents.find(({ id }) => id === wanted) ?? agents.find(({ name }) => name.toLowerCase() === wanted);
-  const known = agents.slice(0, 20).map(({ id }) => id);
-  return agent?.id ?? refuse(400, `There is no agent "${assignee}". Use one of: ${known.join(", ")}.`);
-}
