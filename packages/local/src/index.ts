@@ -1,3 +1,4 @@
+export { type CompanyData, openCompanyData } from "./company-data.ts";
 export { startEmbeddingsStandIn } from "./embeddings/index.ts";
 export * from "./folder.ts";
 export { git } from "./git.ts";

@@ -10,6 +10,8 @@ export const PRODUCT_ROOT: string = join(import.meta.dirname, IS_INSTALLED ? "..
 /** What packing builds. */
 export const BUILT: string = join(PRODUCT_ROOT, "dist");
 
+export const MIGRATIONS: string = join(PRODUCT_ROOT, "supabase/migrations");
+
 export function productVersion(): string {
   return JSON.parse(readFileSync(join(PRODUCT_ROOT, "package.json"), "utf8")).version;
 }

@@ -1,25 +1,34 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { readDeploySettings } from "./deploy-settings.ts";
 import { statePath } from "./paths.ts";
 import { generatedSecrets, readSettings } from "./settings.ts";
 
 const URL_FILE = "url";
+export const DATABASE_PORT_FILE = "database-port";
+
+export class AlreadyRunning extends Error {}
+
+export function makeStateFolder(dir: string): void {
+  mkdirSync(statePath(dir), { recursive: true, mode: 0o700 });
+  writeFileSync(statePath(dir, ".gitignore"), "*\n");
+}
 
 export class NotStarted extends Error {}
 
 /** Takes the company's state folder for this process, and returns how to let it go. */
 export function claimState(dir: string): () => void {
-  mkdirSync(statePath(dir), { recursive: true, mode: 0o700 });
-  writeFileSync(statePath(dir, ".gitignore"), "*\n");
+  makeStateFolder(dir);
   // SQLite takes a lock from the operating system, which lets go of it however this process ends.
   const lock = new DatabaseSync(statePath(dir, "lock"));
   try {
     lock.exec("begin exclusive");
   } catch {
     lock.close();
-    throw new Error(`The company in ${dir} is already running. Use that one, or stop it first.`);
+    throw new AlreadyRunning(`The company in ${dir} is already running. Use that one, or stop it first.`);
   }
+  // The last holder's port may be anybody's by now.
+  rmSync(statePath(dir, DATABASE_PORT_FILE), { force: true });
   return () => lock.close();
 }
 

@@ -84,7 +84,7 @@ export async function startEmbeddedPostgres(folder: string, password: string): P
   await once(server.listen(0, LOOPBACK), "listening");
   const { port } = server.address() as AddressInfo;
   return {
-    url: `postgres://${OWNER}:${password}@${LOOPBACK}:${port}/postgres`,
+    url: embeddedUrl(port, password),
     async close() {
       server.close();
       for (const socket of sockets) socket.destroy();
@@ -92,6 +92,10 @@ export async function startEmbeddedPostgres(folder: string, password: string): P
       await database.close();
     },
   };
+}
+
+export function embeddedUrl(port: number, password: string): string {
+  return `postgres://${OWNER}:${password}@${LOOPBACK}:${port}/postgres`;
 }
 
 /** Creating a database takes seconds, so a checkout makes an empty one once and copies it. */

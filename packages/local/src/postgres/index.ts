@@ -1,9 +1,10 @@
-import { join } from "node:path";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { errorMessage } from "@agent-os/core";
 import type { Database } from "@agent-os/plane";
 import { createWorkerLogin, migrate, openOwnerDatabase } from "@agent-os/plane/owner";
-import { PRODUCT_ROOT, settingsPath, statePath } from "../paths.ts";
-import { startEmbeddedPostgres } from "./embedded.ts";
+import { MIGRATIONS, settingsPath, statePath } from "../paths.ts";
+import { DATABASE_PORT_FILE } from "../state.ts";
+import { type EmbeddedPostgres, embeddedUrl, startEmbeddedPostgres } from "./embedded.ts";
 
 export interface Postgres {
   owner: Database;
@@ -20,11 +21,11 @@ export async function startPostgres(
 ): Promise<Postgres> {
   const server = serverUrl
     ? { url: serverUrl, close: async () => {} }
-    : await startEmbeddedPostgres(statePath(dir, "postgres"), password);
+    : await startCompanyDatabase(dir, password);
   const owner = openOwnerDatabase(server.url);
   const close = (): Promise<void> => owner.close().finally(server.close);
   try {
-    await migrate(owner, join(PRODUCT_ROOT, "supabase/migrations"));
+    await migrate(owner, MIGRATIONS);
     const workerUrl = new URL(server.url);
     // Supabase's pooler finds the project by a suffix on the user's name.
     const project = /\.[a-z0-9]+$/.exec(workerUrl.username)?.[0] ?? "";
@@ -39,4 +40,16 @@ export async function startPostgres(
       `The database at ${new URL(serverUrl).host} could not be set up: ${cause}. Check that it is running, and DATABASE_URL in ${settingsPath(dir)}.`,
     );
   }
+}
+
+/** The company's embedded database, where other processes can find it. */
+export async function startCompanyDatabase(dir: string, password: string): Promise<EmbeddedPostgres> {
+  const server = await startEmbeddedPostgres(statePath(dir, "postgres"), password);
+  writeFileSync(statePath(dir, DATABASE_PORT_FILE), new URL(server.url).port);
+  return server;
+}
+
+export function runningDatabaseUrl(dir: string, password: string): string | null {
+  const path = statePath(dir, DATABASE_PORT_FILE);
+  return existsSync(path) ? embeddedUrl(Number(readFileSync(path, "utf8")), password) : null;
 }

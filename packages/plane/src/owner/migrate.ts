@@ -15,19 +15,33 @@ const LEDGER = `
 export async function migrate({ pool }: Database, folder: string): Promise<void> {
   const client = await pool.connect();
   try {
-    await client.query(`begin; ${LEDGER} lock supabase_migrations.schema_migrations`);
-    const { rows } = await client.query("select version from supabase_migrations.schema_migrations");
-    const applied = new Set(rows.map(({ version }) => version));
-    for (const file of (await readdir(folder)).sort()) {
-      const [, version, name] = /^(\d+)_(.+)\.sql$/.exec(file) ?? [];
-      if (!version || applied.has(version)) continue;
-      await client.query(await readFile(join(folder, file), "utf8"));
-      const entry = "insert into supabase_migrations.schema_migrations (version, name) values ($1, $2)";
-      await client.query(entry, [version, name]);
-    }
+    await client.query("begin");
+    await applyMigrations(client, folder);
     await client.query("commit");
   } finally {
     client.release(true);
+  }
+}
+
+export async function listMigrations(
+  folder: string,
+): Promise<{ version: string; name: string; path: string }[]> {
+  return (await readdir(folder)).sort().flatMap((file) => {
+    const [, version, name = ""] = /^(\d+)_(.+)\.sql$/.exec(file) ?? [];
+    return version ? [{ version, name, path: join(folder, file) }] : [];
+  });
+}
+
+/** Within the client's transaction. `only` names the versions to consider. */
+export async function applyMigrations(client: pg.PoolClient, folder: string, only?: string[]): Promise<void> {
+  await client.query(`${LEDGER} lock supabase_migrations.schema_migrations`);
+  const { rows } = await client.query("select version from supabase_migrations.schema_migrations");
+  const applied = new Set(rows.map(({ version }) => version));
+  for (const { version, name, path } of await listMigrations(folder)) {
+    if (applied.has(version) || (only && !only.includes(version))) continue;
+    await client.query(await readFile(path, "utf8"));
+    const entry = "insert into supabase_migrations.schema_migrations (version, name) values ($1, $2)";
+    await client.query(entry, [version, name]);
   }
 }
 

@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { errorMessage } from "@agent-os/core";
+import type { Database } from "@agent-os/plane";
+import { migrate, openOwnerDatabase } from "@agent-os/plane/owner";
+import { type Bucket, openBucket } from "@agent-os/storage";
+import { readDeploySettings } from "./deploy-settings.ts";
+import { requireCompanyRepo } from "./init.ts";
+import { deploySettingsPath, MIGRATIONS, settingsPath, statePath } from "./paths.ts";
+import { runningDatabaseUrl, startCompanyDatabase } from "./postgres/index.ts";
+import { generatedSecrets, readSettings } from "./settings.ts";
+import { AlreadyRunning, claimState } from "./state.ts";
+import { startStorageStandIn } from "./storage/index.ts";
+
+export interface CompanyData extends AsyncDisposable {
+  owner: Database;
+  bucket: Bucket;
+}
+
+export interface CompanyDataOptions {
+  /** The company in `DIR/.deploy.vars`, and not the local one. */
+  deployed?: boolean | undefined;
+  /** Leaves a stopped company's embedded database unmigrated. No other is ever migrated here. */
+  asFound?: boolean;
+}
+
+export class DatabaseUnreachable extends Error {}
+
+/** A company's database and Storage as their owner: deployed, or local whether it is running or not. */
+export async function openCompanyData(dir: string, options: CompanyDataOptions = {}): Promise<CompanyData> {
+  await using resources = new AsyncDisposableStack();
+  const parts = await (options.deployed ? openDeployed(dir, resources) : openLocal(dir, resources, options));
+  const held = resources.move();
+  return { ...parts, [Symbol.asyncDispose]: () => held.disposeAsync() };
+}
+
+type Parts = Pick<CompanyData, "owner" | "bucket">;
+
+async function openDeployed(dir: string, resources: AsyncDisposableStack): Promise<Parts> {
+  const settings = readDeploySettings(dir, "DATABASE_URL", "SUPABASE_URL", "SUPABASE_SECRET_KEY");
+  const advice = `Check DATABASE_URL in ${deploySettingsPath(dir)}.`;
+  return { owner: await connect(settings.DATABASE_URL, advice, resources), bucket: openBucket(settings) };
+}
+
+async function openLocal(
+  dir: string,
+  resources: AsyncDisposableStack,
+  { asFound }: CompanyDataOptions,
+): Promise<Parts> {
+  if (!existsSync(statePath(dir))) await requireCompanyRepo(dir);
+  const { DATABASE_URL, SUPABASE_URL, SUPABASE_SECRET_KEY } = readSettings(dir);
+  const owner = DATABASE_URL
+    ? await connect(DATABASE_URL, `Check DATABASE_URL in ${settingsPath(dir)}.`, resources)
+    : await openEmbedded(dir, resources, asFound);
+  if (SUPABASE_URL && SUPABASE_SECRET_KEY) {
+    return { owner, bucket: openBucket({ SUPABASE_URL, SUPABASE_SECRET_KEY }) };
+  }
+  // The stand-in keeps nothing in memory, so a second one can serve a running company's folder.
+  const secretKey = crypto.randomUUID();
+  const storage = await startStorageStandIn({ folder: statePath(dir, "storage"), secretKey });
+  resources.defer(storage.close);
+  return { owner, bucket: openBucket({ SUPABASE_URL: storage.url, SUPABASE_SECRET_KEY: secretKey }) };
+}
+
+/** Only one process may have the embedded database's folder open, so a running company's is reached by its socket. */
+async function openEmbedded(
+  dir: string,
+  resources: AsyncDisposableStack,
+  asFound = false,
+): Promise<Database> {
+  const advice = "The company is starting or stopping. Try again in a moment.";
+  try {
+    resources.defer(claimState(dir));
+  } catch (error) {
+    if (!(error instanceof AlreadyRunning)) throw error;
+    const url = runningDatabaseUrl(dir, generatedSecrets(dir).databasePassword);
+    if (!url) throw new DatabaseUnreachable(advice);
+    return connect(url, advice, resources);
+  }
+  const server = await startCompanyDatabase(dir, generatedSecrets(dir).databasePassword);
+  resources.defer(server.close);
+  const owner = await connect(server.url, advice, resources);
+  if (!asFound) await migrate(owner, MIGRATIONS);
+  return owner;
+}
+
+async function connect(url: string, advice: string, resources: AsyncDisposableStack): Promise<Database> {
+  const owner = openOwnerDatabase(url);
+  resources.defer(owner.close);
+  try {
+    (await owner.pool.connect()).release();
+    return owner;
+  } catch (error) {
+    const cause = errorMessage(error instanceof AggregateError ? error.errors[0] : error);
+    throw new DatabaseUnreachable(
+      `The database at ${new URL(url).host} did not let us in: ${cause}. ${advice}`,
+    );
+  }
+}
