@@ -61,10 +61,14 @@ export async function callApi<Answer>(
 }
 
 function accessFor({ dir, url, deployed }: ClientOptions): { url: string; token: string } {
-  const isInCheckout = resolve() === PRODUCT_ROOT && existsSync(DEMO_COMPANY);
   try {
-    return (deployed ? deployedApiAccess : apiAccess)(dir ?? (isInCheckout ? DEMO_COMPANY : resolve()), url);
+    return (deployed ? deployedApiAccess : apiAccess)(companyFolder({ dir }), url);
   } catch (error) {
     throw error instanceof NotStarted ? new Failure("unreachable", error.message) : error;
   }
+}
+
+export function companyFolder({ dir }: { dir?: string | undefined }): string {
+  const isInCheckout = resolve() === PRODUCT_ROOT && existsSync(DEMO_COMPANY);
+  return resolve(dir ?? (isInCheckout ? DEMO_COMPANY : "."));
 }

@@ -18,6 +18,8 @@ export const COMMANDS: Record<string, Record<string, Load>> = {
   "In production": {},
   "Data and access": {
     tokens: async () => (await import("./commands/tokens.ts")).tokens,
+    backup: async () => (await import("./commands/backup.ts")).backup,
+    restore: async () => (await import("./commands/backup.ts")).restore,
   },
 };
 

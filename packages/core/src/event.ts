@@ -48,6 +48,7 @@ export type EventType =
   | `rollback.${"previewed" | "dropped" | "applied" | "undone" | "reverted" | "recommitted" | "failed"}`
   | "repo.committed"
   | "company.synced"
+  | "company.restored"
   | "workspace.connected";
 
 const Fields = z.record(z.string(), z.unknown());

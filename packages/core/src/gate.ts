@@ -70,7 +70,7 @@ export interface Hearing {
   agent: Agent;
   task: Task;
   request: Case["request"] & Pick<ActionRequest, "paths">;
-  policy: Policy & { isRepeat?: boolean };
+  policy: Policy & Pick<Case, "isRepeat" | "isRestored">;
   at: Date;
 }
 
@@ -80,7 +80,8 @@ export function gateRequest({ agent, task, request, policy, at }: Hearing): Verd
     agent.writes?.some((boundary) => `${path}/`.startsWith(boundary.replace(/\/?\**$/, "/"))) ?? true;
   const beyond = request.paths?.find((path) => !isInside(path));
   if (beyond) return { level: "deny", reason: `ORG.md does not let ${agent.name} write to ${beyond}.` };
-  return judge(policy, { agent: agent.id, request, at, outside: task.outside, isRepeat: policy.isRepeat });
+  const { isRepeat, isRestored } = policy;
+  return judge(policy, { agent: agent.id, request, at, outside: task.outside, isRepeat, isRestored });
 }
 
 const STILL_WANTED: Task["status"][] = ["queued", "running", "waiting", "review"];

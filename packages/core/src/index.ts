@@ -40,6 +40,7 @@ export * from "./models.ts";
 export * from "./pause.ts";
 export * from "./post.ts";
 export * from "./reports/name.ts";
+export * from "./restore/index.ts";
 export * from "./rollback/index.ts";
 export * from "./schedules/index.ts";
 export * from "./search/named-dates.ts";

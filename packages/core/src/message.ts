@@ -33,6 +33,8 @@ export const Message = z.object({
   preview: z.uuid().nullable(),
   /** The request that a button belongs to. */
   action: z.uuid().optional(),
+  /** When the button that was pressed was drawn. */
+  drawnAt: z.coerce.date().optional(),
 });
 export type Message = z.infer<typeof Message>;
 

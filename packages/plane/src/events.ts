@@ -25,9 +25,13 @@ export function eventWithText(readable: SQL = sql`true`): SQL {
     (select text from agent_os.event_texts where event_texts.id = events.text_id and ${readable}))`;
 }
 
-/** Events that no open transaction can still slip in front of, past a cursor. */
+/**
+ * Events that no open transaction can still slip in front of, past a cursor. A restore sets every transaction id
+ * to zero, so the cursor's is looked up. If the restore lost its event, it goes on from the restore.
+ */
 export function settledAfter(cursor: SQL): SQL {
-  return sql`(events.xid, events.id) > (split_part(${cursor}, '-', 1)::xid8, split_part(${cursor}, '-', 2)::bigint)
+  const id = sql`split_part(${cursor}, '-', 2)::bigint`;
+  return sql`(events.xid, events.id) > (coalesce((select xid from agent_os.events seen where seen.id = ${id}), '0'), ${id})
     and events.xid < pg_snapshot_xmin(pg_current_snapshot())`;
 }
 

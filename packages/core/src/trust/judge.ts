@@ -33,6 +33,8 @@ export interface Case {
   outside: Outside | null;
   /** An earlier action of the task did the same to the same target. */
   isRepeat?: boolean;
+  /** The task came from a backup, so the log lacks whatever it did after that. */
+  isRestored?: boolean;
 }
 
 export interface Verdict {
@@ -93,6 +95,7 @@ function judgeBy(sources: Source[], { timeZone, tallies }: Policy, subject: Case
       !coversOutsideText &&
       `This work has read outside text (${outside.source}).`,
     subject.isRepeat && request.outward && "This task has already done that once.",
+    subject.isRestored && request.outward && "This task came from a backup, and may have done that since.",
   ];
   const held = floors.find(Boolean);
   const floor: Verdict = held

@@ -32,11 +32,14 @@ const Pull = z.object({
 });
 type Pull = z.infer<typeof Pull>;
 
+export async function pullsPath(dir: string): Promise<string> {
+  return resolve(dir, await run(dir, ["rev-parse", "--git-common-dir"]), "agent-os-pulls.json");
+}
+
 /** Pull requests. They are kept in the git folder, so that one can wait for its answer across a restart. */
 export function pulls(dir: string): Hono {
   const app = new Hono();
-  const store = async (): Promise<string> =>
-    resolve(dir, await run(dir, ["rev-parse", "--git-common-dir"]), "agent-os-pulls.json");
+  const store = (): Promise<string> => pullsPath(dir);
 
   async function load(): Promise<Pull[]> {
     const [path, heads] = await Promise.all([store(), branchHeads(dir)]);

@@ -1,4 +1,5 @@
 import {
+  answerFromBeforeRestore,
   Change,
   type Effects,
   listensAt,
@@ -48,7 +49,7 @@ export async function answerOnce(
 ): Promise<string> {
   try {
     return await transact(database, async (session) => {
-      const { earlierReply, ...situation } = await readSituation(session, message, key);
+      const { earlierReply, restoredAt, ...situation } = await readSituation(session, message, key);
       if (earlierReply !== null) return { result: earlierReply };
       if (!isHeard(situation.workspace, message.place)) return { result: "" };
 
@@ -60,7 +61,8 @@ export async function answerOnce(
         session,
         lookups: lookupsFor(session, message, situation),
       };
-      const response = keepingCorrection(exchange, await answer(exchange));
+      const response: Answer =
+        answerFromBeforeRestore(message, restoredAt) ?? keepingCorrection(exchange, await answer(exchange));
       await demoting(
         session,
         change,

@@ -10,7 +10,10 @@ import { lastEffects } from "./conversation.ts";
 
 const TASKS_ON_A_SCREEN = 12;
 
-const SituationRow = Situation.extend({ earlierReply: z.string().nullable() });
+const SituationRow = Situation.extend({
+  earlierReply: z.string().nullable(),
+  restoredAt: z.coerce.date().nullable(),
+});
 
 /** `earlierReply` is set when `key` has been answered before. */
 export function readSituation(
@@ -27,7 +30,7 @@ export function readSituation(
   const statement = sql`
     select ${NOW} as now, time_zone as "timeZone", workspace, ${COLLEAGUES} as agents, ${PAUSES} as pauses, task,
       ${cardInFlight} as "cardInFlight", ${lastEffects(message)}->'question' as question,
-      (select reply from agent_os.messages where key = ${key}) as "earlierReply"
+      (select reply from agent_os.messages where key = ${key}) as "earlierReply", restored_at as "restoredAt"
     from agent_os.company, (select ${taskOf(message)}::json as task offset 0) found`;
   return queryRow(session, SituationRow, statement);
 }

@@ -18,6 +18,8 @@ export const company = schema.table("company", {
   actionsBegun: integer("actions_begun").notNull(),
   embeddingModel: text("embedding_model"),
   firehoseCursor: text("firehose_cursor"),
+  restoredAt: time("restored_at"),
+  lastRestoredTask: integer("last_restored_task"),
 });
 
 export const tasks = schema.table("tasks", {

@@ -19,12 +19,14 @@ const Stored = z.object({
   rulings: z.array(Ruling),
   tallies: z.array(Tally),
   isRepeat: z.boolean(),
+  isRestored: z.boolean(),
   actionsBegun: z.int(),
 });
 
 export interface PolicyNow extends Policy {
   /** The task has already done the same to the same target. */
   isRepeat: boolean;
+  isRestored: boolean;
   /** Counts every action begun, so that two cannot both take the last place under a rate. */
   actionsBegun: number;
 }
@@ -51,7 +53,8 @@ export async function readPolicy(
     : sql`false`;
   const statement = sql`
     select time_zone as "timeZone", actions_begun as "actionsBegun", ${list(committed)} as committed,
-      ${list(rulings)} as rulings, ${list(tallies)} as tallies, ${isRepeat} as "isRepeat"
+      ${list(rulings)} as rulings, ${list(tallies)} as tallies, ${isRepeat} as "isRepeat",
+      coalesce(${about?.task ?? null} <= last_restored_task, false) as "isRestored"
     from agent_os.company`;
   const { rulings: pending, ...stored } = await queryRow(session, Stored, statement);
   return { ...stored, pending: pending.map(effectOf) };

@@ -77,12 +77,14 @@ const Press = z.object({
   actions: z.tuple([z.object({ action_ts: Timestamp, value: z.string() })]),
 });
 
+const Drawn = ButtonPress.extend({ drawnAt: z.int().optional() });
+
 export function fromButton(listener: Listener, payload: unknown): Inbound {
   const { user, container, actions } = Press.parse(payload);
   const actor = actorFor(listener, user.id);
   if (!actor) return null;
   const [{ action_ts, value }] = actions;
-  const { task = null, text, preview = null, action } = ButtonPress.parse(JSON.parse(value));
+  const { task = null, text, preview = null, action, drawnAt } = Drawn.parse(JSON.parse(value));
   const { channel_id, message_ts, thread_ts } = container;
   const key = `${messageKey(listener.team, channel_id, message_ts)}:pressed:${action_ts}`;
   const place = placeOf(listener, channel_id, message_ts, thread_ts ?? message_ts);
@@ -95,6 +97,7 @@ export function fromButton(listener: Listener, payload: unknown): Inbound {
       saidAt,
       text,
       form: "button",
+      drawnAt: drawnAt ? new Date(drawnAt) : timeOf(message_ts),
       action,
       addressed: true,
       place,

@@ -38,7 +38,8 @@ function renderButton({ label, primary, press }: Button, index: number) {
     type: "button",
     action_id: `${BUTTON_ACTION}${index}`,
     text: { type: "plain_text", text: label },
-    value: JSON.stringify(press),
+    // A card is redrawn in place, so its timestamp does not tell a button from before a restore from one after.
+    value: JSON.stringify({ ...press, drawnAt: Date.now() }),
     style: primary ? "primary" : undefined,
   } as const;
 }

@@ -1,0 +1,3 @@
+export * from "./announce.ts";
+export * from "./earlier.ts";
+export * from "./reopen.ts";

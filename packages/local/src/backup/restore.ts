@@ -1,0 +1,109 @@
+import { count, errorMessage, type Voided } from "@agent-os/core";
+import { type RestorePlan, restoreDatabase, type Snapshot, unlistedPaths } from "@agent-os/plane/owner";
+import { type CompanyData, openCompanyData } from "../company-data.ts";
+import { MIGRATIONS } from "../paths.ts";
+import { bytesOf, readArchive } from "./archive.ts";
+import { writeBackup } from "./backup.ts";
+import { FILES, newArchivePath, officeOf, type Site, type Summary, TABLES } from "./format.ts";
+import { type Inspected, inspectArchive } from "./inspect.ts";
+import { compareRepo, isRepo, makeRepo } from "./repo.ts";
+import { scratchFolder } from "./scratch.ts";
+import { Uploads } from "./uploads.ts";
+
+export interface Restore extends Omit<Summary, "branch"> {
+  takenAt: Date;
+  voided: Voided;
+  /** The backup of what the database held before. */
+  replaced: string | null;
+}
+
+export interface RestoreOptions extends Site {
+  replace?: boolean | undefined;
+}
+
+interface Job extends Inspected {
+  site: RestoreOptions;
+  path: string;
+  /** Holds the unpacked repo, and the notes on uploads. */
+  scratch: string;
+}
+
+/** Puts the archive's company in place, paused. If it throws, the company is as it was. */
+export async function restore(site: RestoreOptions, path: string): Promise<Restore> {
+  await using scratch = await scratchFolder();
+  site.progress?.step("Checking the archive");
+  const inspected = await inspectArchive(path, scratch.path);
+  const needsRepo = !site.deployed && !isRepo(site.dir);
+  const removeRepo = needsRepo ? await makeRepo(site.dir, scratch.path, inspected.summary.branch) : undefined;
+  try {
+    site.progress?.step("Opening the database");
+    await using data = await openCompanyData(site.dir, { deployed: site.deployed, asFound: true });
+    return await restoreInto(data, { site, path, scratch: scratch.path, ...inspected });
+  } catch (error) {
+    await removeRepo?.();
+    throw error;
+  }
+}
+
+async function restoreInto({ owner, bucket }: CompanyData, job: Job): Promise<Restore> {
+  const { site, path, scratch, manifest, summary } = job;
+  const uploads = new Uploads(bucket, scratch);
+  let replaced: string | null = null;
+
+  const { voided, head, hasDroppedEmbeddings } = await restoreDatabase(owner, {
+    contents: manifest,
+    migrations: MIGRATIONS,
+    replace: site.replace ?? false,
+    areThreadsGone: manifest.office !== null && manifest.office !== officeOf(site),
+    async keep(snapshot: Snapshot) {
+      site.progress?.step("Backing up what is there now");
+      replaced = newArchivePath(site.dir, "replaced");
+      await writeBackup({ ...site, progress: undefined }, snapshot, bucket, replaced);
+      for await (const file of snapshot.files()) await uploads.note("replaced", file.path);
+    },
+    loadRows: (add) => loadRows(job, add),
+    async loadFiles(placeOf) {
+      if (summary.files === 0) return;
+      site.progress?.step("Restoring the files");
+      await bucket.ensureBucket();
+      let done = 0;
+      for await (const member of readArchive(path)) {
+        const place =
+          member.name.startsWith(FILES) && (await placeOf(Number(member.name.slice(FILES.length))));
+        if (!place) continue;
+        await uploads.put(place, await bytesOf(member));
+        site.progress?.update(`${++done} of ${summary.files}`);
+      }
+    },
+    // The failure that matters is the first. Uploads that stay behind are listed by no row, and harm nothing.
+    undoFiles: () => uploads.remove("added").catch(() => {}),
+  });
+
+  const warnings = [...summary.warnings];
+  // An object that no row lists could never be erased.
+  await uploads
+    .remove("replaced", (paths) => unlistedPaths(owner, paths))
+    .catch((error) =>
+      warnings.push(`The replaced company's files are still in Storage. ${errorMessage(error)}`),
+    );
+  if (head) warnings.push(...(await compareRepo(site.dir, scratch, summary.branch, head)));
+  if (hasDroppedEmbeddings && summary.rows.embeddings)
+    warnings.push("This server has no pgvector, so embeddings were left out and search goes by words alone.");
+  return { takenAt: manifest.takenAt, rows: summary.rows, files: summary.files, voided, replaced, warnings };
+}
+
+async function loadRows(
+  { site, path, summary }: Job,
+  add: Parameters<RestorePlan["loadRows"]>[0],
+): Promise<void> {
+  site.progress?.step("Restoring the tables");
+  for await (const member of readArchive(path)) {
+    if (!member.name.startsWith(TABLES)) continue;
+    const [, table = "", batch = ""] = member.name.split("/");
+    site.progress?.update(
+      `${table}, ${Number.parseInt(batch, 10)} of ${count(summary.rows[table] ?? 0, "row")}`,
+    );
+    await add(table, (await bytesOf(member)).toString());
+  }
+  site.progress?.step("Building the indexes");
+}

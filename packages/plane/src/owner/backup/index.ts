@@ -1,0 +1,2 @@
+export * from "./restore.ts";
+export { Contents, type Snapshot, withSnapshot } from "./snapshot.ts";
