@@ -1,4 +1,5 @@
 import { cpus } from "node:os";
+import { digestSuite } from "./digest.ts";
 import { timeGate } from "./gate.ts";
 import { locomoSuite, promptSuite, scaleSuite } from "./memory-suite.ts";
 import { rollbackSuite } from "./rollback.ts";
@@ -23,6 +24,7 @@ const SUITES: Record<string, () => Promise<void> | void> = {
   tick: tickSuite,
   gate: gateSuite,
   rollback: rollbackSuite,
+  digest: digestSuite,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

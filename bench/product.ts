@@ -106,6 +106,8 @@ async function makeCompany(dir: string, databaseUrl: string): Promise<void> {
   await initCompany(dir);
   const ids = range(AGENTS).map((index) => `agent-${index}`);
   for (const id of ids) await cp(join(dir, "agents/kai"), join(dir, "agents", id), { recursive: true });
+  // Its owner is not among these agents.
+  await rm(join(dir, "okrs.json"));
   // Every call is still reserved and settled, but no run is held.
   const budget = "- **Daily budget:** $100000";
   const structure = ids.map((id) => `### ${id} — Designer\n- **Model:** sonnet\n${budget}\n`).join("\n");

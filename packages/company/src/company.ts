@@ -1,7 +1,15 @@
-import { type Agent, type Decision, EDITOR, isSameSchedule } from "@agent-os/core";
+import { type Agent, type Decision, EDITOR, isSameSchedule, type Okr } from "@agent-os/core";
 import { readDecision } from "./decisions/decision.ts";
-import { isCompanyFile, isDecisionFile, ORG_PATH, oversizeProblem, readableText } from "./files.ts";
+import {
+  isCompanyFile,
+  isDecisionFile,
+  isOkrFile,
+  ORG_PATH,
+  oversizeProblem,
+  readableText,
+} from "./files.ts";
 import { readHeartbeat } from "./heartbeat.ts";
+import { readOkrs } from "./okrs/okrs.ts";
 import { EMPTY_ORG, type Org, readOrg } from "./org/org.ts";
 import { Findings, type Problem, quoted } from "./problem.ts";
 import { readSkillDescription } from "./skill.ts";
@@ -9,6 +17,7 @@ import { readSkillDescription } from "./skill.ts";
 export interface Company extends Org {
   /** In order of path. */
   decisions: Decision[];
+  okrs: Okr[];
   /** In order of path, then line. */
   problems: Problem[];
 }
@@ -26,6 +35,7 @@ export function readCompany(files: ReadonlyMap<string, string>, oversized: reado
   const problems = new Map([[ORG_PATH, orgFindings.problems]]);
   const decisions: Decision[] = [];
   const schedules = [...org.schedules];
+  let okrs: Okr[] | undefined;
   const descriptions = new Map<string, string>();
 
   for (const path of paths.filter((path) => path !== ORG_PATH)) {
@@ -40,7 +50,11 @@ export function readCompany(files: ReadonlyMap<string, string>, oversized: reado
     const findings = new Findings(path);
     const text = readableText(saved, findings);
     const [, folder, name] = AGENT_FILE.exec(path) ?? [];
-    if (text !== null && folder && name === "SKILL.md") {
+    if (text !== null && isOkrFile(path)) {
+      if (okrs)
+        findings.error(1, "Another file has this name in other letters. Merge the two into okrs.json.");
+      okrs ??= readOkrs(text, org.agents, findings);
+    } else if (text !== null && folder && name === "SKILL.md") {
       descriptions.set(folder, readSkillDescription(text, findings));
     } else if (text !== null && folder && name?.toLowerCase() === "heartbeat.md") {
       const pulse = org.pulses.get(folder);
@@ -61,11 +75,18 @@ export function readCompany(files: ReadonlyMap<string, string>, oversized: reado
     agents: org.agents.map((agent) => ({
       ...agent,
       description: descriptions.get(agent.id) || agent.description,
+      ...ownedBy(agent, okrs ?? []),
     })),
     decisions,
     schedules,
+    okrs: okrs ?? [],
     problems: [...[...problems.values()].flat(), ...strays].sort(byPlace),
   };
+}
+
+function ownedBy(agent: Agent, okrs: Okr[]): Pick<Agent, "okrs"> {
+  const owned = okrs.filter(({ owner }) => owner === agent.id).map(({ id }) => id);
+  return owned.length > 0 ? { okrs: owned } : {};
 }
 
 function orgIn(saved: string | undefined, findings: Findings): Org {

@@ -13,7 +13,15 @@ const NOT_A_RECORD =
 
 /** `path` is relative to the repo's root, with forward slashes. */
 export function isCompanyFile(path: string): boolean {
-  return ROOT_FILES.has(path) || (FOLDERS.test(path) && MARKDOWN.test(path) && !path.includes("/."));
+  return (
+    ROOT_FILES.has(path) ||
+    isOkrFile(path) ||
+    (FOLDERS.test(path) && MARKDOWN.test(path) && !path.includes("/."))
+  );
+}
+
+export function isOkrFile(path: string): boolean {
+  return path.toLowerCase() === "okrs.json";
 }
 
 export function isDecisionFile(path: string): boolean {

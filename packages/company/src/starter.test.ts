@@ -4,7 +4,9 @@ import { expect, it } from "vitest";
 import { isCompanyFile, readCompany } from "./index.ts";
 
 const root = join(import.meta.dirname, "../../..");
-const paths = globSync(["*.md", "{agents,decisions,knowledge}/**/*.md"], { cwd: root }).filter(isCompanyFile);
+const paths = globSync(["*.md", "okrs.json", "{agents,decisions,knowledge}/**/*.md"], { cwd: root }).filter(
+  isCompanyFile,
+);
 const files = new Map(paths.map((path) => [path, readFileSync(join(root, path), "utf8")]));
 const textsUnder = (pattern: RegExp) =>
   [...files].flatMap(([path, text]) => (pattern.test(path) ? text : []));

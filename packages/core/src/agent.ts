@@ -26,7 +26,7 @@ export const TOOL_NAMES = [
 /** Tools that reach outside have to be granted by name. */
 export const GRANTABLE_TOOLS = [...TOOL_NAMES, "send_email"] as const;
 export type ToolName =
-  (typeof GRANTABLE_TOOLS)[number] | "tidy_memory" | "propose_knowledge" | "revise_skill";
+  (typeof GRANTABLE_TOOLS)[number] | "tidy_memory" | "propose_knowledge" | "revise_skill" | "report_okr";
 
 export const Agent = z.object({
   id: z.string(),
@@ -42,6 +42,8 @@ export const Agent = z.object({
   writes: z.array(z.string()).nullish(),
   /** Null allows the usual tools. */
   tools: z.array(z.string()).nullable(),
+  /** The ids of the key results that okrs.json gives it. */
+  okrs: z.array(z.string()).nullish(),
   caps: RunCaps,
   /** For one day. Without it, the default. */
   budget: Allowance.nullish(),

@@ -46,6 +46,8 @@ export type EventType =
   | `decision.${"requested" | "renamed" | "added" | "changed" | "removed"}`
   | `job.${"parked" | "retried"}`
   | `rollback.${"previewed" | "dropped" | "applied" | "undone" | "reverted" | "recommitted" | "failed"}`
+  | "okr.reported"
+  | "report.posted"
   | "repo.committed"
   | "company.synced"
   | "company.restored"

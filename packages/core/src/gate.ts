@@ -20,6 +20,7 @@ const USES_PER_RUN: Partial<Record<ToolName, number>> = {
   propose: LIMITS.proposalsPerRun,
   report: LIMITS.reportsPerRun,
   remember: LIMITS.memoriesPerRun,
+  report_okr: LIMITS.reportsPerRun,
 };
 
 const WHILE_DISCUSSING: ToolName[] = ["recall", "open", "remember", "report", "propose", "finish"];
@@ -37,6 +38,7 @@ export function hasTool(agent: Agent, task: Task, tool: ToolName): boolean {
 
 /** Every agent may finish, or a run could never end, and may open the decisions that bind it. */
 export function isGranted(agent: Agent, tool: ToolName): boolean {
+  if (tool === "report_okr") return Boolean(agent.okrs?.length);
   const granted: readonly string[] = agent.tools ?? TOOL_NAMES;
   return tool === "finish" || tool === "open" || granted.includes(tool);
 }
@@ -47,8 +49,10 @@ export function gate({ tool, agent, task, run, earlierUses, pauses }: Attempt): 
   if (isPaused(pauses, agent.id)) {
     return "You were paused, so this was not done. You have been resumed since: do it again if it still applies.";
   }
-  if (!hasTool(agent, task, tool))
-    return `ORG.md does not give you ${tool}. Work without it, or finish and say so.`;
+  if (!hasTool(agent, task, tool)) {
+    const giver = tool === "report_okr" ? "okrs.json" : "ORG.md";
+    return `${giver} does not give you ${tool}. Work without it, or finish and say so.`;
+  }
   if (earlierUses >= (USES_PER_RUN[tool] ?? Number.POSITIVE_INFINITY)) {
     return `A run may use ${tool} ${USES_PER_RUN[tool]} times. Put the rest in your result.`;
   }

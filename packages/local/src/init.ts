@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { git } from "./git.ts";
 import { PRODUCT_ROOT, STATE_FOLDER, settingsPath } from "./paths.ts";
 
-const STARTER = ["ORG.md", "BRAND.md", "USER.md", "agents", "decisions", "knowledge"];
+const STARTER = ["ORG.md", "BRAND.md", "USER.md", "okrs.json", "agents", "decisions", "knowledge"];
 
 const SETTINGS_TEMPLATE = `# This company's local settings. Git ignores this file. Restart after changing it.
 

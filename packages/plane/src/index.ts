@@ -15,6 +15,7 @@ export { answerOnce, NotConnected, receive } from "./messages/receive.ts";
 export { readSituation } from "./messages/situation.ts";
 export * from "./messages/withdraw.ts";
 export * from "./mirror.ts";
+export * from "./reports/index.ts";
 export * from "./request-work.ts";
 export { isStillPosting, undoDeed } from "./rollback/deeds.ts";
 export type { Desk, Ruling } from "./runs/desk.ts";

@@ -6,13 +6,19 @@ import type { Write } from "./commit.ts";
 import { type Database, queryRow, rethrowCause, type Session } from "./database.ts";
 import { jsonOf, list } from "./fragments.ts";
 import { keeping, type Lease } from "./jobs/lease.ts";
+import { mirroringOkrs } from "./okrs/mirror.ts";
 import { recordsOf } from "./records.ts";
 import { declaring } from "./schedules/registry.ts";
 import { agents, company, decisions, fetchedBlobs, files } from "./schema/index.ts";
 import { changeTask } from "./transact.ts";
 
-/** `sha` is the latest blob seen, and `text` the latest version that could be read. */
-const MirroredFile = z.object({ path: z.string(), sha: z.string(), text: z.string().nullable() });
+/** `sha` is the latest blob seen, and `text` the latest version that could be read. `error` says why they differ. */
+const MirroredFile = z.object({
+  path: z.string(),
+  sha: z.string(),
+  text: z.string().nullable(),
+  error: z.string().nullish(),
+});
 export type MirroredFile = z.infer<typeof MirroredFile>;
 
 const FetchedBlob = z.object({ sha: z.string(), base64: z.string() });
@@ -48,7 +54,7 @@ export interface Delta<Row> {
 
 export interface MirrorUpdate {
   head: string;
-  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "agents" | "schedules">;
+  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "agents" | "schedules" | "okrs">;
   files: Delta<MirroredFile>;
   decisions: Delta<Decision>;
 }
@@ -75,6 +81,7 @@ export function writeMirror(
         upsert(agents, "id", roster),
         sql`delete from ${agents} where id not in ${setOf(ids)}`,
         ...declaring(update.org.schedules, timeZone),
+        ...mirroringOkrs(update.org.okrs, change.origin.at),
         upsert(files, "path", update.files.changed),
         sql`delete from ${files} where path in ${setOf(update.files.removed)}`,
         upsert(decisions, "path", update.decisions.changed),

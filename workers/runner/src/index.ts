@@ -1,4 +1,4 @@
-import { anthropicModel, type Model, readMessage, workOnTask } from "@agent-os/agent";
+import { anthropicModel, type Model, makeReport, readMessage, workOnTask } from "@agent-os/agent";
 import type { Work } from "@agent-os/core";
 import { executeAction, undoDeed } from "@agent-os/plane";
 import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
@@ -12,15 +12,21 @@ export { Embeddings } from "./search.ts";
 const Settings = z.object({ ANTHROPIC_API_KEY: required, ANTHROPIC_BASE_URL: z.url().optional() });
 
 export class RunnerLane extends Lane<PlaneBindings> {
-  #model: Model | undefined;
+  #client: Model | undefined;
+
+  get #model(): Model {
+    const settings = readSettings(Settings, this.env, "runner");
+    this.#client ??= anthropicModel(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL);
+    return this.#client;
+  }
 
   protected override work(work: Work, job: Job): Promise<void> {
     if (work.kind === "index") return workOnIndex(job, this.env);
     if (work.kind === "undo") return undoDeed(job, work, { executors: executorsFor(this.env) });
     if (work.kind === "act") return executeAction(job, work, executorsFor(this.env));
+    if (work.kind === "report")
+      return makeReport(job, work.report, Settings.safeParse(this.env).success ? this.#model : null);
     const { database, lease, shouldYield } = job;
-    const settings = readSettings(Settings, this.env, "runner");
-    this.#model ??= anthropicModel(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL);
     if (work.kind === "run")
       return workOnTask({ database, lease, work }, this.#model, shouldYield, queryEmbedder(this.env));
     if (work.kind === "read") return readMessage(database, lease, work.message, this.#model);

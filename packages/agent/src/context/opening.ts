@@ -13,6 +13,7 @@ import {
   taskLabel,
 } from "@agent-os/core";
 import type { ChoreMaterial, Input, OpeningState, TaskBrief } from "@agent-os/plane";
+import { briefingRows } from "./briefing.ts";
 import { charactersIn, Sheet, tag } from "./sheet.ts";
 
 /** A run's first message: all that differs from one run to the next. `loaded` names what its system prompt holds whole. */
@@ -71,7 +72,7 @@ function episodicSheet(state: OpeningState, loaded: Set<string>): Sheet {
   return sheet;
 }
 
-function orientation({ memory, now, agents }: OpeningState): string {
+function orientation({ memory, now, agent, agents }: OpeningState): string {
   const { goals, priorities, blockers, own, teammates } = memory.orientation;
   const row = (label: string, briefs: TaskBrief[]): string => {
     const items = briefs.map(({ task, title, agent, detail }) => {
@@ -82,6 +83,7 @@ function orientation({ memory, now, agents }: OpeningState): string {
   const rows = [
     `It is ${formatTime(now, memory.timeZone)}.`,
     goals ? `Goals: ${gist(goals.replace(/^\W*goals\s*$/im, ""), 300)}` : "",
+    ...briefingRows(memory.briefing, agent?.id),
     row("Top priorities", priorities),
     row("Blocked", blockers),
     row("You last did", own),

@@ -8,6 +8,7 @@ import { proposeKnowledge } from "./propose-knowledge.ts";
 import { recall } from "./recall.ts";
 import { remember } from "./remember.ts";
 import { report } from "./report.ts";
+import { reportOkr } from "./report-okr.ts";
 import { reviseSkill } from "./revise-skill.ts";
 import { sendEmail } from "./send-email.ts";
 import { tidyMemory } from "./tidy-memory.ts";
@@ -19,6 +20,7 @@ export const TOOLS: readonly Tool[] = [
   remember,
   tidyMemory,
   report,
+  reportOkr,
   propose,
   proposeDecision,
   proposeKnowledge,

@@ -29,6 +29,7 @@ export function help({ agents }: Situation): string {
     "- `decide: …`, `decisions`",
     "- `remember …`, `what do we know about …`",
     "- `trust` shows who may do what",
+    "- `digest`, `digest last 3 days`, `okrs`",
     "- `why`, `rollback last 6h`",
   ].join("\n");
 }

@@ -24,7 +24,7 @@ export function enqueueRuling(
   const key = crypto.randomUUID();
   const path = "path" in ruling ? ruling.path : null;
   change.record("decision.requested", {
-    data: { key, ruling: ruling.type, path },
+    data: { key, ruling: ruling.type, path, thread },
     text: "draft" in ruling ? { title: ruling.draft.title } : { body: ruling.reason || ruling.path },
   });
   change.enqueue({ kind: "decide", key, ruling, actor: change.origin.actor, thread, replyTo });

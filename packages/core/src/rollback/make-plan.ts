@@ -82,6 +82,7 @@ function itemFor(task: Task, rewound: Rewound, actions: Evidence["actions"]): Om
     title: task.title,
     restore: isStranded ? { ...restore, to: { ...restore.to, status: "blocked" } } : restore,
     texts: taken.flatMap(({ text }) => text ?? []),
+    okrReports: taken.filter(({ type }) => type === "okr.reported").length || undefined,
     moments: [...new Set(taken.filter(({ actor }) => agentIdOf(actor)).map(({ at }) => at))],
     withdrawn,
     undone: deeds.filter(isUndoable).map(asDeed),

@@ -52,6 +52,8 @@ export const PlanItem = z.object({
   restore: z.object({ from: TaskStanding, to: TaskStanding, back: z.int() }).nullable(),
   /** The ids of the event texts to retract. */
   texts: z.array(z.string()),
+  /** How many of those are reports of progress on an OKR, which counts only while its text stands. */
+  okrReports: z.int().optional(),
   /** When the commits that it takes back were made. Their posts carry the same times. */
   moments: z.array(z.number()),
   memories: z.array(MemoryMove),

@@ -88,7 +88,7 @@ export function heldIn(items: PlanItem[]): number {
 }
 
 function describeItem(item: PlanItem, { agents }: CardContext): string {
-  const { restore, texts, memories, withdrawn, undone } = item;
+  const { restore, texts, okrReports = 0, memories, withdrawn, undone } = item;
   const effects: string[] = [];
   if (restore && !isSameStanding(restore.from, restore.to)) {
     const { from, to } = restore;
@@ -100,7 +100,11 @@ function describeItem(item: PlanItem, { agents }: CardContext): string {
     );
   }
   const revived = memories.filter(({ to }) => to.state === "active").length;
-  const retracted = [amount(texts.length, "message"), amount(memories.length - revived, "memory")];
+  const retracted = [
+    amount(texts.length - okrReports, "message"),
+    amount(okrReports, "OKR report"),
+    amount(memories.length - revived, "memory"),
+  ];
   if (retracted.some(Boolean)) effects.push(`retract ${retracted.filter(Boolean).join(", ")}`);
   if (revived > 0) effects.push(`bring back ${amount(revived, "memory")}`);
   if (withdrawn.length > 0) effects.push(`withdraw ${amount(withdrawn.length, "request")}`);
@@ -112,9 +116,11 @@ function describeItem(item: PlanItem, { agents }: CardContext): string {
 function totals(items: PlanItem[]): string {
   const sum = (part: "texts" | "memories" | "withdrawn" | "undone"): number =>
     items.reduce((total, item) => total + item[part].length, 0);
+  const okrReports = items.reduce((total, item) => total + (item.okrReports ?? 0), 0);
   const amounts = [
     amount(items.filter(({ task }) => task !== NO_TASK).length, "task"),
-    amount(sum("texts"), "message"),
+    amount(sum("texts") - okrReports, "message"),
+    amount(okrReports, "OKR report"),
     amount(sum("memories"), "memory"),
     amount(sum("withdrawn"), "request"),
     amount(sum("undone"), "action"),

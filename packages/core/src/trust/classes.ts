@@ -22,6 +22,7 @@ export const CLASSES: Record<string, ActionClass> = {
   "task.hand_off": { phrase: "hand tasks on", level: "auto", tool: "hand_off" },
   "task.report": { phrase: "post progress notes", level: "auto", tool: "report" },
   "memory.write": { phrase: "note memories", level: "auto", tool: "remember" },
+  "okr.report": { phrase: "report progress on OKRs", level: "auto", tool: "report_okr" },
 };
 
 export function classOfTool(tool: ToolName): string | undefined {

@@ -18,6 +18,7 @@ const DEEDS: Record<string, string> = {
   "rollback.applied": "confirmed the rollback",
   "rollback.undone": "undid the rollback",
   "rollback.dropped": "cancelled the rollback",
+  "report.posted": "made this report on its schedule",
   "agents.paused": "paused work",
   "agents.resumed": "resumed work",
 };

@@ -27,6 +27,7 @@ const VERBS: Record<string, string> = {
   "task.handed_off": "handed it on",
   "task.finished": "reported",
   "task.failed": "gave up",
+  "okr.reported": "reported on an OKR",
   "task.restored": "rolled it back",
   "task.reinstated": "undid the rollback",
 };

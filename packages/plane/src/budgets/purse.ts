@@ -23,8 +23,8 @@ import type { Lease } from "../jobs/lease.ts";
 import type { Books } from "./books.ts";
 import { holding } from "./holds.ts";
 
-/** Whose call it is. Null for the reading of a message. */
-export type Spender = { agent: string; task: number; run: string } | null;
+/** Whose call it is. The reading of a message is nobody's. */
+export type Spender = { agent: string; task: number; run: string };
 
 export type Reservation = { verdict: "go"; call: OpenCall } | { verdict: "wait" } | BudgetStop;
 
@@ -73,7 +73,7 @@ export class Purse {
   }
 
   /** The ledger's trigger checks the room again under a lock, and refuses the commit if another call took it. */
-  reserve(change: Change, wanted: WantedCall, spender: Spender): Reservation {
+  reserve(change: Change, wanted: WantedCall, spender: Partial<Spender>): Reservation {
     const funding = fundCall(wanted, this.#budgets);
     // A task's own budget is spoken of in its thread.
     if (funding.verdict === "stop" && funding.budget.period !== "")
@@ -85,7 +85,7 @@ export class Purse {
     const call = { ...wanted, id: crypto.randomUUID(), day, outputTokens: funding.outputTokens };
     const { microdollars, tokens } = costOf(call.model, worstCase(call));
     const ceilings = this.#budgets.map(({ scope, period, limit }) => ({ scope, period, ...limit }));
-    const { agent = null, task = null, run = null } = spender ?? {};
+    const { agent = null, task = null, run = null } = spender;
     this.writes.push({
       statement: sql`
         insert into agent_os.model_calls (id, day, agent, task, run, model, job, attempt, microdollars, tokens, ceilings)
@@ -96,7 +96,7 @@ export class Purse {
   }
 
   /** Sets a run aside with its checkpoint until the budget that stopped it has new terms. */
-  hold(change: Change, task: Task, spender: NonNullable<Spender>, stop: BudgetStop): void {
+  hold(change: Change, task: Task, spender: Spender, stop: BudgetStop): void {
     const status = task.approved ? "queued" : task.status;
     change.update(task, "run.held", { status }, { data: { scope: stop.budget.scope } });
     change.post({ task: task.id }, budgetStopped(stop, this.#agents, task.id));

@@ -10,10 +10,15 @@ import { Purse, type Reservation, racingForRoom } from "./purse.ts";
 
 const Company = z.object({ now: z.coerce.date(), agents: z.array(Colleague), books: Books });
 
-/** Reading a message is no agent's work, so it draws on the company's budget alone. */
-export function reserveReading(database: Database, lease: Lease, wanted: WantedCall): Promise<Reservation> {
+/** Reading a message or the company's figures is no task, so it draws on the company's budget alone. */
+export function reserveReading(
+  database: Database,
+  lease: Lease,
+  wanted: WantedCall,
+  agent?: string,
+): Promise<Reservation> {
   return racingForRoom((lostRace) =>
-    withPurse(database, lease, lostRace, (purse, change) => purse.reserve(change, wanted, null)),
+    withPurse(database, lease, lostRace, (purse, change) => purse.reserve(change, wanted, { agent })),
   );
 }
 

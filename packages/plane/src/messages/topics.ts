@@ -2,6 +2,7 @@ import { asAnswer, intentOf, respond } from "@agent-os/core";
 import { budgetsTopic } from "../budgets/topic.ts";
 import { decisionsTopic } from "../decisions/topic.ts";
 import { memoryTopic } from "../memories/topic.ts";
+import { reportsTopic } from "../reports/topic.ts";
 import { rollbackTopic } from "../rollback/topic.ts";
 import { schedulesTopic } from "../schedules/topic.ts";
 import { trustTopic } from "../trust/topic.ts";
@@ -14,6 +15,7 @@ const TOPICS: Topic[] = [
   trustTopic,
   rollbackTopic,
   whyTopic,
+  reportsTopic,
   decisionsTopic,
   memoryTopic,
 ];

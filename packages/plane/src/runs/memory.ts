@@ -1,4 +1,4 @@
-import { CURATED_LINES, Decision, Event, Hit, Memory } from "@agent-os/core";
+import { CURATED_LINES, Decision, Event, Hit, Memory, Okr } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { eventWithText } from "../events.ts";
@@ -43,6 +43,8 @@ export const StoredTiers = z.object({
   /** This task's events that have words, newest first. */
   history: z.array(Event),
   hits: z.array(Hit),
+  /** What the latest morning brief tells agents, and the OKRs that go with it. */
+  briefing: z.object({ brief: z.string().nullable(), okrs: z.array(Okr) }),
   orientation: z.object({
     goals: z.string().nullable(),
     priorities: z.array(TaskBrief),
@@ -81,7 +83,7 @@ export function memoryOf(task: number, agent: string, known: KnownShared | undef
     'otherFiles', agent_os.other_files(${agent}, ${sql.param(ownFiles)}),
     'kept', agent_os.kept_memories(${agent}, tasks.project, ${CURATED_LINES}),
     'history', ${list(history)}, 'hits', ${list(sql`select hit from json_array_elements(${hits}::json) hit where not agent_os.is_outside(hit->>'id')`)},
-    'orientation', agent_os.orientation(${agent}, ${task}))`;
+    'briefing', agent_os.briefing(${agent}), 'orientation', agent_os.orientation(${agent}, ${task}))`;
 }
 
 /** What a chore's run is given beyond the usual. */

@@ -6,6 +6,7 @@ export * from "./budgets.ts";
 export * from "./history.ts";
 export * from "./memories.ts";
 export * from "./mirror.ts";
+export * from "./reports.ts";
 export * from "./rollback.ts";
 export * from "./runs.ts";
 export * from "./schedules.ts";

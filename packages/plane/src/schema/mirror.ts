@@ -7,6 +7,7 @@ export const files = schema.table("files", {
   path: text().notNull(),
   sha: text().notNull(),
   text: text(),
+  error: text(),
 });
 
 export const agents = schema.table("agents", {
@@ -21,6 +22,7 @@ export const agents = schema.table("agents", {
   reportsTo: text("reports_to"),
   tools: jsonb().$type<string[]>(),
   writes: jsonb().$type<string[]>(),
+  okrs: jsonb().$type<string[]>(),
   caps: jsonb().$type<RunCaps>().notNull(),
   budget: jsonb(),
 });

@@ -27,14 +27,20 @@ export function readChanges(before: Mirror, entries: TreeEntry[], texts: Map<str
 
   const oversized = [...changed.values()].filter(({ text }) => text === null).map(({ path }) => path);
   const asPushed = readCompany(toRead(), oversized);
-  const broken = new Set(
-    asPushed.problems.filter(({ severity }) => severity === "error").map(({ path }) => path),
+  const errors = asPushed.problems.filter(({ severity }) => severity === "error");
+  const broken = new Map(
+    errors.toReversed().map(({ path, line, message }) => [path, `line ${line}: ${message}`]),
   );
-  for (const path of broken) {
+  for (const [path, error] of broken) {
     // A deleted ORG.md is an error too, and has no blob.
     const sha = present.has(path) ? changed.get(path)?.sha : "";
     if (sha === undefined) continue;
-    changed.set(path, { path, sha, text: (known.get(path) ?? renamedFrom(gone, path, sha))?.text ?? null });
+    changed.set(path, {
+      path,
+      sha,
+      error,
+      text: (known.get(path) ?? renamedFrom(gone, path, sha))?.text ?? null,
+    });
   }
   const company = broken.size === 0 ? asPushed : readCompany(toRead());
 

@@ -2,6 +2,7 @@ import type { Answer } from "../answer.ts";
 import { type ModelRequest, textOf } from "../request.ts";
 import { nextMove } from "./next-move.ts";
 import { readingOf } from "./reading.ts";
+import { remarksOn } from "./remarks.ts";
 import { sceneOf } from "./scene.ts";
 import { signed } from "./words.ts";
 
@@ -12,6 +13,8 @@ export function scriptedAnswer(request: ModelRequest): Answer {
     // It could not keep to a schema that it does not know.
     return reading ? { text: JSON.stringify(reading) } : { stop: "refusal" };
   }
+  const remarks = request.tools ? null : remarksOn(textOf(request.messages.at(-1)?.content));
+  if (remarks) return { text: remarks };
   const scene = sceneOf(request);
   return scene ? nextMove(scene) : { text: signed("There is no task in this request for me to work on.") };
 }

@@ -1,0 +1,2 @@
+export * from "./okr.ts";
+export { describeOkrs, describeProgress } from "./wording.ts";

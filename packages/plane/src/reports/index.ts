@@ -1,0 +1,3 @@
+export { readConcerns } from "./concerns.ts";
+export { readFigures } from "./figures.ts";
+export * from "./scheduled.ts";
