@@ -73,6 +73,7 @@ export async function startCompany({ folder: given, settings, schedules = false,
 
   // Tests jump the clock by days, and most are not about what would fall due.
   if (!schedules) await stack.owner.pool.query("update agent_os.schedules set paused = true");
+  await stack.owner.pool.query("update agent_os.company set was_setup_offered = true");
 
   const company = {
     ...stack,

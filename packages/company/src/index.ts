@@ -6,3 +6,4 @@ export { emojiNamed, nameOfEmoji } from "./emoji.ts";
 export { isCompanyFile, isDecisionFile, MAX_FILE_BYTES, oversizeProblem } from "./files.ts";
 export { withoutFrontMatter } from "./markdown/front-matter.ts";
 export type { Problem } from "./problem.ts";
+export { writeSetup } from "./setup.ts";

@@ -50,6 +50,7 @@ export type EventType =
   | "report.posted"
   | "repo.committed"
   | "company.synced"
+  | "company.set_up"
   | "company.restored"
   | "workspace.connected";
 

@@ -47,6 +47,8 @@ export * from "./schedules/index.ts";
 export * from "./search/named-dates.ts";
 export * from "./search/word-forms.ts";
 export * from "./setback.ts";
+export * from "./setup/conversation.ts";
+export * from "./setup/questions.ts";
 export * from "./task.ts";
 export * from "./text.ts";
 export * from "./timers.ts";

@@ -4,6 +4,7 @@ import { Message } from "./message.ts";
 import { Destination, Post, PostOrigin } from "./post.ts";
 import { ReportName } from "./reports/name.ts";
 import { Deed } from "./rollback/plan.ts";
+import { SetupAnswers } from "./setup/questions.ts";
 import { Thread } from "./workspace.ts";
 
 export const Work = z.discriminatedUnion("kind", [
@@ -28,6 +29,13 @@ export const Work = z.discriminatedUnion("kind", [
     replyTo: Destination.nullable(),
   }),
   z.object({ kind: z.literal("sync"), mirrored: z.string().nullish() }),
+  z.object({
+    kind: z.literal("setup"),
+    key: z.string(),
+    answers: SetupAnswers,
+    actor: z.string(),
+    replyTo: Destination,
+  }),
   z.object({ kind: z.literal("connect") }),
   z.object({ kind: z.literal("sweep") }),
   z.object({ kind: z.literal("firehose") }),
@@ -68,6 +76,8 @@ export function routingOf(work: Work): Routing {
     case "decide":
       // New records are numbered in the order they were said. A record that cannot be changed yet holds up no other.
       return { queue: "repo", strand: "path" in work.ruling ? work.ruling.path : "decisions" };
+    case "setup":
+      return { queue: "repo", strand: "answers" };
     case "action-card":
     case "thread":
       return { queue: "posts", strand: strandOf(work) };

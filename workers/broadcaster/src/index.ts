@@ -15,6 +15,7 @@ import { deliverPost, openThread, redrawCard, showAction } from "./posts.ts";
 import { decide } from "./repo/decide.ts";
 import { repoExecutors } from "./repo/executors.ts";
 import { GitHub } from "./repo/github.ts";
+import { commitSetup } from "./repo/setup.ts";
 import { syncCompany } from "./repo/sync.ts";
 import { explainThread, markThread } from "./rollback-posts.ts";
 import { undoInRepo } from "./rollback-repo.ts";
@@ -39,6 +40,7 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
     const github = (): GitHub => new GitHub(readSettings(GitHubSettings, this.env, "broadcaster"));
     if (work.kind === "sync") return syncCompany(job, github(), work.mirrored);
     if (work.kind === "decide") return decide(job, github(), work);
+    if (work.kind === "setup") return commitSetup(job, github(), work);
     if (work.kind === "undo") return undoInRepo(job, github(), work);
     if (work.kind === "act") return executeAction(job, work, repoExecutors(job, github()));
     const settings = readSettings(SlackSettings, this.env, "broadcaster");

@@ -55,7 +55,7 @@ export function readOrg(text: string, findings: Findings): Org {
   if (positions.length === 0) {
     findings.warn(1, "There are no agents. Add a ### heading for each one under ## Structure.");
   }
-  const identity = [...sections.filter(({ depth }) => depth < 2), ...within(sections, /identity/i)];
+  const identity = companySections(sections);
   const timeZone = identity.flatMap(fieldsOf).find(({ key }) => key === "timezone");
   const hires = hireAgents(positions, findings);
   const agents = linkReports(hires, humans, findings);
@@ -71,14 +71,16 @@ export function readOrg(text: string, findings: Findings): Org {
       identity.flatMap(fieldsOf).find(({ key }) => key === "quiethours"),
       findings,
     ),
-    budgets: readCompanyBudgets(
-      [...identity, ...within(sections, /^budgets?$/i)].flatMap(fieldsOf),
-      findings,
-    ),
+    budgets: readCompanyBudgets(identity.flatMap(fieldsOf), findings),
     agents,
     schedules: readSchedules(within(sections, /^schedules?$/i), agents, findings),
     pulses: new Map(hires.map(({ agent, role }) => [agent.id, pulses.get(role) ?? usualPulse])),
   };
+}
+
+/** Those whose fields are about the whole company. */
+export function companySections(sections: Section[]): Section[] {
+  return [...sections.filter(({ depth }) => depth < 2), ...within(sections, /identity|^budgets?$/i)];
 }
 
 /** Each H2 that matches, with the sections under it. */

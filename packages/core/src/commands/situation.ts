@@ -3,6 +3,7 @@ import { Colleague } from "../agent.ts";
 import { StoppedBudget } from "../budgets/notices.ts";
 import type { Place } from "../message.ts";
 import { Pause } from "../pause.ts";
+import { Setup } from "../setup/conversation.ts";
 import { Task } from "../task.ts";
 import { HUMANS_ONLY, Workspace } from "../workspace.ts";
 import { TaskCommand } from "./command.ts";
@@ -25,6 +26,7 @@ export const Situation = z.object({
   cardInFlight: z.boolean(),
   /** What our last answer in this conversation asked, if anything. */
   question: Question.nullable(),
+  setup: Setup.nullable(),
 });
 export type Situation = z.infer<typeof Situation>;
 

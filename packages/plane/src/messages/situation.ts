@@ -28,7 +28,7 @@ export function readSituation(
           and work->>'kind' = 'thread') else false end`
     : sql`false`;
   const statement = sql`
-    select ${NOW} as now, time_zone as "timeZone", workspace, ${COLLEAGUES} as agents, ${PAUSES} as pauses, task,
+    select ${NOW} as now, time_zone as "timeZone", workspace, ${COLLEAGUES} as agents, ${PAUSES} as pauses, task, setup,
       ${cardInFlight} as "cardInFlight", ${lastEffects(message)}->'question' as question,
       (select reply from agent_os.messages where key = ${key}) as "earlierReply", restored_at as "restoredAt"
     from agent_os.company, (select ${taskOf(message)}::json as task offset 0) found`;

@@ -5,11 +5,13 @@ import { memoryTopic } from "../memories/topic.ts";
 import { reportsTopic } from "../reports/topic.ts";
 import { rollbackTopic } from "../rollback/topic.ts";
 import { schedulesTopic } from "../schedules/topic.ts";
+import { setupTopic } from "../setup/topic.ts";
 import { trustTopic } from "../trust/topic.ts";
 import { whyTopic } from "../why/topic.ts";
 import type { Answer, Topic, TopicExchange } from "./topic.ts";
 
 const TOPICS: Topic[] = [
+  setupTopic,
   schedulesTopic,
   budgetsTopic,
   trustTopic,

@@ -17,6 +17,8 @@ export const company = schema.table("company", {
   away: jsonb().notNull(),
   actionsBegun: integer("actions_begun").notNull(),
   embeddingModel: text("embedding_model"),
+  wasSetupOffered: boolean("was_setup_offered").notNull(),
+  setup: jsonb(),
   firehoseCursor: text("firehose_cursor"),
   restoredAt: time("restored_at"),
   lastRestoredTask: integer("last_restored_task"),

@@ -3,6 +3,7 @@ import { abandonedRunWatch } from "../runs/abandoned.ts";
 import { dueWorkWatch } from "../schedules/due-work.ts";
 import { scheduleWatch } from "../schedules/fire.ts";
 import { scheduleOutcomeWatch } from "../schedules/outcomes.ts";
+import { setupWatch } from "../setup/offer.ts";
 import { timerWatch } from "./timers.ts";
 import type { Watch } from "./watch.ts";
 
@@ -14,4 +15,5 @@ export const WATCHES: Watch[] = [
   scheduleOutcomeWatch,
   scheduleWatch,
   dueWorkWatch,
+  setupWatch,
 ];
