@@ -15,7 +15,12 @@ export const ApiTask = Task.pick({
   priority: true,
   createdBy: true,
   thread: true,
-}).extend({ id: Label, createdAt: z.iso.datetime(), deferredUntil: z.iso.datetime().nullable() });
+}).extend({
+  id: Label,
+  createdAt: z.iso.datetime(),
+  deferredUntil: z.iso.datetime().nullable(),
+  due: z.iso.datetime().nullable(),
+});
 export type ApiTask = z.infer<typeof ApiTask>;
 
 export const ApiEvent = Event.extend({ at: z.iso.datetime(), task: Label.nullable() });
@@ -26,6 +31,7 @@ export function toApiTask(task: Task): ApiTask {
   const times = {
     createdAt: task.createdAt.toISOString(),
     deferredUntil: task.deferredUntil?.toISOString() ?? null,
+    due: task.due?.toISOString() ?? null,
   };
   return {
     id: taskLabel(task.id),

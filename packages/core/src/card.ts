@@ -2,7 +2,7 @@ import { agentIdOf } from "./actor.ts";
 import { type Colleague, nameOf } from "./agent.ts";
 import { LIMITS } from "./limits.ts";
 import type { Button, Post } from "./post.ts";
-import { DEFAULT_PRIORITY, type Task, type TaskStatus, taskLabel } from "./task.ts";
+import { DEFAULT_PRIORITY, hasEnded, type Task, type TaskStatus, taskLabel } from "./task.ts";
 import { formatTime, literal, shorten } from "./text.ts";
 
 export interface CardContext {
@@ -11,7 +11,7 @@ export interface CardContext {
 }
 
 /** The fields that a card shows and that can change. */
-export const CARD_FIELDS = ["status", "assignee", "priority", "deferredUntil"] as const;
+export const CARD_FIELDS = ["status", "assignee", "priority", "deferredUntil", "due"] as const;
 
 const CHOICES: Partial<Record<TaskStatus, Record<string, string>>> = {
   proposed: { Yes: "approve", No: "reject", Defer: "defer" },
@@ -25,13 +25,14 @@ export function taskCard(task: Task, context: CardContext): Post {
   const heading = `**${taskLabel(task.id)} · ${literal(task.title)}**`;
   const body = task.body === task.title ? "" : shorten(task.body, LIMITS.cardBodyCharacters);
   const priority = task.priority === DEFAULT_PRIORITY ? "" : ` · P${task.priority}`;
+  const due = task.due && !hasEnded(task) ? ` · Due ${formatTime(task.due, context.timeZone)}` : "";
   const buttons = Object.entries(CHOICES[task.status] ?? {}).map(
     ([label, text], index): Button => ({ label, primary: index === 0, press: { task: task.id, text } }),
   );
   return {
     from: agentIdOf(task.createdBy) ?? task.assignee,
     markdown: `${heading}\n\n${body}`.trim(),
-    footer: statusLine(task, context) + priority,
+    footer: statusLine(task, context) + priority + due,
     buttons,
   };
 }

@@ -20,7 +20,7 @@ export interface EventDetails {
 }
 
 export type TaskDraft = Pick<Task, "id" | "title" | "body" | "assignee" | "approved"> &
-  Partial<Pick<Task, "thread" | "lastWordAt" | "project" | "chore" | "schedule" | "outside">>;
+  Partial<Pick<Task, "thread" | "lastWordAt" | "due" | "project" | "chore" | "schedule" | "outside">>;
 export type TaskPatch = Partial<
   Omit<Task, "id" | "version" | "title" | "body" | "createdBy" | "createdAt" | "actions">
 >;
@@ -62,6 +62,7 @@ export class Change {
       schedule: null,
       outside: null,
       deferredUntil: null,
+      due: null,
       run: null,
       unread: 0,
       hops: 0,

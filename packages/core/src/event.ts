@@ -15,6 +15,8 @@ export type EventType =
       | "resurfaced"
       | "routed"
       | "prioritised"
+      | "dated"
+      | "escalated"
       | "cancelled"
       | "closed"
       | "retried"
@@ -40,6 +42,7 @@ export type EventType =
   | `schedule.${"saved" | "paused" | "resumed" | "deleted" | "failed" | "recovered"}`
   | "trust.demoted"
   | `token.${"issued" | "revoked"}`
+  | "automation.suggested"
   | `orchestrator.${"away" | "back"}`
   | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "retracted" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`

@@ -25,6 +25,7 @@ export * from "./event.ts";
 export * from "./gate.ts";
 export * from "./give-up.ts";
 export { parseIntent, withoutOurMention } from "./grammar/parse-intent.ts";
+export { deadlineOf } from "./grammar/due-clause.ts";
 export * from "./job.ts";
 export * from "./limits.ts";
 export * from "./memory/editor.ts";

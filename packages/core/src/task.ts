@@ -46,6 +46,8 @@ export const Task = z.object({
   createdBy: z.string(),
   createdAt: z.coerce.date(),
   deferredUntil: z.coerce.date().nullable(),
+  /** Past this, an open task is overdue. */
+  due: z.coerce.date().nullable().default(null),
   /** The one run that may change the task. Clearing it stops that run. */
   run: z.uuid().nullable(),
   /** How many of the latest `task.input` events no run has read. */

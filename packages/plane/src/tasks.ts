@@ -35,22 +35,22 @@ export async function listTasks(session: Session, filter: TaskFilter): Promise<T
     .tasks;
 }
 
-const Roster = z.object({ now: z.coerce.date(), agents: z.array(Colleague) });
+const Roster = z.object({ now: z.coerce.date(), timeZone: z.string(), agents: z.array(Colleague) });
 
-/** `draft` sees the roster, and may throw to refuse the task before it takes a number. */
+/** `draft` sees the roster and the clock, and may throw to refuse the task before it takes a number. */
 export function createTask(
   database: Database,
   origin: Cause,
-  draft: (agents: Colleague[]) => Omit<TaskDraft, "id">,
+  draft: (agents: Colleague[], clock: { now: Date; timeZone: string }) => Omit<TaskDraft, "id">,
 ): Promise<Task> {
   return transact(database, async (session) => {
-    const { now, agents } = await queryRow(
+    const { now, timeZone, agents } = await queryRow(
       session,
       Roster,
-      sql`select ${NOW} as now, ${COLLEAGUES} as agents`,
+      sql`select ${NOW} as now, time_zone as "timeZone", ${COLLEAGUES} as agents from agent_os.company`,
     );
     const change = new Change({ ...origin, at: now });
-    const task = change.create({ ...draft(agents), id: await nextTaskId(session) });
+    const task = change.create({ ...draft(agents, { now, timeZone }), id: await nextTaskId(session) });
     return { result: task, change };
   });
 }

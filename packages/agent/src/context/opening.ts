@@ -101,6 +101,7 @@ function workingSheet({ task, unread, memory, agents }: OpeningState, material: 
     from,
     project: task.project,
     schedule: task.schedule,
+    due: task.due?.toISOString(),
     outside_text: task.outside?.source,
   };
   sheet.add("task", tag("task", task.body, attributes));

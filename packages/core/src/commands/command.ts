@@ -9,6 +9,7 @@ export const TaskCommand = z.discriminatedUnion("type", [
   z.object({ type: z.literal("defer"), until: z.coerce.date() }),
   z.object({ type: z.literal("route"), agent: z.string() }),
   z.object({ type: z.literal("priority"), level: Priority }),
+  z.object({ type: z.literal("due"), at: z.coerce.date().nullable() }),
   z.object({ type: z.literal("cancel") }),
   z.object({ type: z.literal("done") }),
   z.object({ type: z.literal("retry") }),

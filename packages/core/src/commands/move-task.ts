@@ -16,6 +16,7 @@ interface Move {
 /** Routing goes first and deferring last, so "tomorrow, yes, to Kai" ends approved, routed and deferred. */
 const ORDER: TaskCommand["type"][] = [
   "priority",
+  "due",
   "route",
   "approve",
   "retry",
@@ -88,6 +89,9 @@ function apply(move: Move, task: Task, command: TaskCommand): string {
     case "priority":
       change.update(task, "task.prioritised", { priority: command.level });
       return `${label} is now P${command.level}.`;
+    case "due":
+      change.update(task, "task.dated", { due: command.at });
+      return `📅 ${label} ${command.at ? `is due ${formatTime(command.at, situation.timeZone)}` : "has no due date"}.`;
     case "defer":
       change.update(task, "task.deferred", {
         ...spoken,

@@ -27,6 +27,8 @@ export function offer(
 function describe(command: TaskCommand, task: Task, { agents, timeZone }: Situation): string {
   const label = taskLabel(task.id);
   if (command.type === "route") return `route it to ${literal(nameOf(agents, command.agent))}`;
+  if (command.type === "due")
+    return command.at ? `make it due ${formatTime(command.at, timeZone)}` : "clear its due date";
   if (command.type === "defer") return `start ${label} on ${formatTime(command.until, timeZone)}`;
   return command.type === "approve" && task.status !== "proposed"
     ? `start ${label} now`

@@ -17,6 +17,7 @@ export function help({ agents }: Situation): string {
     "- `no, too costly`",
     "- `later`, `tomorrow 9am`",
     "- `p1`, `cancel`, `done`, `retry`",
+    "- `due Friday`, `no due date`",
     "- Anything else goes to its agent",
     "",
     "**Anywhere**",

@@ -98,7 +98,10 @@ async function move(exchange: Exchange, intent: IntentOf<"move">): Promise<Respo
     // In "yes, p1" after a question, the yes is the answer.
     const rest = intent.commands.filter(({ type }) => type !== "approve");
     const isAnswerToo =
-      awaitsAnswer(task) && rest.length === 1 && intent.commands.length === 2 && rest[0]?.type === "priority";
+      awaitsAnswer(task) &&
+      rest.length > 0 &&
+      rest.length < intent.commands.length &&
+      rest.every(({ type }) => type === "priority" || type === "due");
     if (!isAnswerToo) return moved(exchange, task, intent.commands);
     const { reply } = moved(exchange, task, rest);
     const answer = told(exchange, task, message.text);

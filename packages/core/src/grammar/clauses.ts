@@ -1,5 +1,6 @@
 import type { GrammarContext } from "../commands/command.ts";
 import { readDefer } from "./defer-clause.ts";
+import { readDue } from "./due-clause.ts";
 import { readKnownName } from "./names.ts";
 import type { Match } from "./phrases.ts";
 import { readAssignee, readRoute } from "./route-clause.ts";
@@ -24,6 +25,9 @@ export function readClauses(utterance: Utterance, context: GrammarContext): Matc
 }
 
 function readClause(utterance: Utterance, at: number, context: GrammarContext): Match<Clause> | null {
+  // First, because "no due date" is not a no.
+  const due = readDue(utterance.tokens, at, context);
+  if (due) return due;
   const phrase = readPhrase(utterance.tokens, at);
   const defer = readDefer(utterance.tokens, at, context);
   // The longer reading wins: "do it later" is not "do it".

@@ -7,7 +7,7 @@ type Kind = Clause["kind"];
 const COURTESIES: Kind[] = ["thanks", "praise", "please", "and", "label"];
 /** Commands from different rows contradict each other. */
 const GO_TOGETHER: Kind[][] = [
-  ["approve", "route", "priority", "defer", "retry"],
+  ["approve", "route", "priority", "due", "defer", "retry"],
   ["reject", "cancel"],
   ["done"],
 ];

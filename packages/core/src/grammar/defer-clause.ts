@@ -2,7 +2,7 @@ import type { GrammarContext } from "../commands/command.ts";
 import { type Match, phraseReader } from "./phrases.ts";
 import type { Token } from "./tokens.ts";
 import { type Clause, IT } from "./vocabulary.ts";
-import { isTimeWord, type When, whenOf } from "./when.ts";
+import { timeWordsAt, type When, whenOf } from "./when.ts";
 
 interface Opening {
   explicit: boolean;
@@ -29,9 +29,7 @@ export function readDefer(
 ): Match<Clause> | null {
   const opening = readOpening(tokens, at);
   const from = opening?.next ?? at;
-  const words = tokens.slice(from).map(({ word }) => word);
-  const length = words.findIndex((word) => !isTimeWord(word));
-  const time = length < 0 ? words : words.slice(0, length);
+  const time = timeWordsAt(tokens, from);
   const phrase = time.join(" ");
 
   let when: When | null = null;

@@ -3,6 +3,7 @@ import type { GrammarContext } from "../commands/command.ts";
 import { formatTime, literal } from "../text.ts";
 import { type Clock, START_OF_WORK, splitClock } from "./clock.ts";
 import { dayOf, isAmbiguousDate, MONTH, WEEKDAYS } from "./day.ts";
+import type { Token } from "./tokens.ts";
 
 /** A moment to come, or what to ask when the words name none for certain. */
 export type When = { until: Date } | { question: string };
@@ -47,14 +48,25 @@ export function isTimeWord(word: string): boolean {
   return TIME_WORD.test(word);
 }
 
-/** Reads the whole of a phrase as a moment on the orchestrator's clock. */
-export function whenOf(words: string, { now, timeZone }: GrammarContext): When | null {
+/** The words from a position on that may be part of a time. */
+export function timeWordsAt(tokens: readonly Token[], at: number): string[] {
+  const words = tokens.slice(at).map(({ word }) => word);
+  const length = words.findIndex((word) => !isTimeWord(word));
+  return length < 0 ? words : words.slice(0, length);
+}
+
+/** Reads the whole of a phrase as a moment on the orchestrator's clock. A day alone means `usualClock` on it. */
+export function whenOf(
+  words: string,
+  { now, timeZone }: Pick<GrammarContext, "now" | "timeZone">,
+  usualClock?: Clock,
+): When | null {
   const phrase = words
     .replace(/([ap])\.m\b/, "$1m")
     .replace("tonight", "today night")
     .replace("half an hour", "30 minutes");
   const here = Temporal.Instant.fromEpochMilliseconds(now.getTime()).toZonedDateTimeISO(timeZone);
-  const moment = momentOf(phrase, here);
+  const moment = momentOf(phrase, here, usualClock);
   if (moment === null) return null;
   if (typeof moment === "string") return { question: moment };
   const until = new Date(moment.epochMilliseconds);
@@ -65,7 +77,11 @@ export function whenOf(words: string, { now, timeZone }: GrammarContext): When |
 }
 
 /** A string is a question. */
-function momentOf(phrase: string, now: Temporal.ZonedDateTime): Temporal.ZonedDateTime | string | null {
+function momentOf(
+  phrase: string,
+  now: Temporal.ZonedDateTime,
+  usualClock?: Clock,
+): Temporal.ZonedDateTime | string | null {
   const { clock, rest } = splitClock(phrase);
   const dayWords = rest.replace(/^on /, "");
   const span = spanOf(dayWords);
@@ -80,11 +96,12 @@ function momentOf(phrase: string, now: Temporal.ZonedDateTime): Temporal.ZonedDa
   if (!day || (!clock && ["", "this"].includes(dayWords))) return null;
   if (clock?.isAmbiguous)
     return `“${literal(phrase)}” could be morning or evening. Say it again with am or pm.`;
-  if (!clock && dayWords === "today") return "When today? Give a time, as in `4pm` or `in 2 hours`.";
+  if (!clock && !usualClock && dayWords === "today")
+    return "When today? Give a time, as in `4pm` or `in 2 hours`.";
 
   const at = (
     date: Temporal.PlainDate,
-    { hour, minute }: Clock = clock ?? START_OF_WORK,
+    { hour, minute }: Clock = clock ?? usualClock ?? START_OF_WORK,
   ): Temporal.ZonedDateTime =>
     date.toZonedDateTime({ timeZone: now.timeZoneId, plainTime: { hour, minute } });
   const moment = at(day);

@@ -25,6 +25,9 @@ export const TaskStanding = Task.pick({
   deferredUntil: true,
   priority: true,
   unread: true,
+}).extend({
+  // Without the default, which would make every event seem to have changed it.
+  due: Task.shape.due.unwrap(),
 });
 export type TaskStanding = z.infer<typeof TaskStanding>;
 

@@ -44,8 +44,8 @@ export function rewind(task: Task, history: Trace[], now: Date): Rewound {
     }
 
     if (type === "task.input") inputs++;
-    const priority = isCovered ? (before?.priority ?? state.priority) : state.priority;
-    state = { ...state, ...(before ?? NEVER_MADE), priority };
+    const { priority, due } = isCovered ? { ...state, ...before } : state;
+    state = { ...state, ...(before ?? NEVER_MADE), priority, due };
     // What the orchestrator said meanwhile is unread again, since the runs that read it are gone.
     const to = { ...state, unread: state.unread + inputs };
     if (isCovered && id <= takenBackFrom) reached = { to, back: id };
@@ -64,7 +64,9 @@ export function standingOf(task: Task): TaskStanding {
 }
 
 export function isSameStanding(a: TaskStanding, b: TaskStanding): boolean {
-  return [...COURSE, "priority" as const].every((field) => a[field]?.valueOf() === b[field]?.valueOf());
+  return ([...COURSE, "priority", "due"] as const).every(
+    (field) => a[field]?.valueOf() === b[field]?.valueOf(),
+  );
 }
 
 function changesCourse({ before }: Trace): boolean {

@@ -87,7 +87,7 @@ export function heldIn(items: PlanItem[]): number {
   return items.filter(({ restore }) => restore?.to.status === "blocked").length;
 }
 
-function describeItem(item: PlanItem, { agents }: CardContext): string {
+function describeItem(item: PlanItem, { agents, timeZone }: CardContext): string {
   const { restore, texts, okrReports = 0, memories, withdrawn, undone } = item;
   const effects: string[] = [];
   if (restore && !isSameStanding(restore.from, restore.to)) {
@@ -98,6 +98,8 @@ function describeItem(item: PlanItem, { agents }: CardContext): string {
     effects.push(
       `${was} → ${status}${owner || ""}${to.priority === from.priority ? "" : `, P${to.priority}`}`,
     );
+    if (to.due?.valueOf() !== from.due?.valueOf())
+      effects.push(to.due ? `due ${formatTime(to.due, timeZone)}` : "no due date");
   }
   const revived = memories.filter(({ to }) => to.state === "active").length;
   const retracted = [

@@ -15,6 +15,8 @@ const VERBS: Record<string, string> = {
   "task.deferred": "deferred it",
   "task.resurfaced": "brought it back on time",
   "task.routed": "routed it",
+  "task.dated": "changed its due date",
+  "task.escalated": "raised it with you",
   "task.cancelled": "cancelled it",
   "task.closed": "marked it done",
   "task.retried": "restarted it",

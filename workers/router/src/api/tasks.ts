@@ -1,4 +1,4 @@
-import { ApiTask, LIMITS, oneLine, TaskReference, taskLabel, textUpTo, toApiTask } from "@agent-os/core";
+import { ApiTask, deadlineOf, LIMITS, oneLine, TaskReference, taskLabel, textUpTo, toApiTask } from "@agent-os/core";
 import { createTask, findTask, listTasks } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
@@ -12,6 +12,9 @@ const NewTask = z.object({
   body: textUpTo(LIMITS.textCharacters).default(""),
   assignee: textUpTo(100).nullish().describe("An agent's id or name"),
   project: textUpTo(100).min(1).nullish(),
+  due: textUpTo(100)
+    .nullish()
+    .describe("An ISO 8601 time with its offset, a date, or words such as `friday 4pm`"),
   outside: z
     .object({ source: textUpTo(200).min(1), sender: z.email().nullable().default(null) })
     .nullish()
@@ -36,18 +39,19 @@ tasks.openapi(
     responses: { 201: json("The new task", ApiTask), ...REFUSAL },
   }),
   async (context) => {
-    const { title, body, assignee, project = null, outside = null, status } = context.req.valid("json");
+    const { title, body, assignee, due, project = null, outside = null, status } = context.req.valid("json");
     const { actor, agent } = context.var.caller;
     if (agent && !status)
       refuse(403, `This token acts as ${agent.name}, who cannot approve work. Add "status": "proposed".`);
     const origin = { actor, cause: `api:${crypto.randomUUID()}` };
-    const task = await createTask(context.var.database, origin, (agents) => ({
+    const task = await createTask(context.var.database, origin, (agents, clock) => ({
       title: oneLine(title),
       body,
       project,
       // Rules can trust a reply to the sender, so no agent may say who that is.
       outside: outside && agent ? { ...outside, sender: null } : outside,
       assignee: assignee ? idOf(agents, assignee) : null,
+      due: due ? dueOf(due, clock) : null,
       approved: status !== "proposed",
     }));
     return context.json(toApiTask(task), 201);
@@ -87,3 +91,11 @@ tasks.openapi(
     return context.json(toApiTask(task), 200);
   },
 );
+
+function dueOf(written: string, clock: { now: Date; timeZone: string }): Date {
+  const isInstant = z.iso.datetime({ offset: true }).safeParse(written).success;
+  const when = isInstant ? { until: new Date(written) } : deadlineOf(oneLine(written).toLowerCase(), clock);
+  if (!when) refuse(400, "due: is not a time. Write it like 2027-03-15, 2027-03-15T16:00:00Z or friday 4pm.");
+  if ("question" in when) refuse(400, `due: ${when.question}`);
+  return when.until > clock.now ? when.until : refuse(400, "due: has passed. Give a later time.");
+}
