@@ -16,6 +16,7 @@ export async function timeInterfaces({ api, dir, url }: Product): Promise<Record
     ["POST /api/commands `status`", 31, () => api("/commands", { text: "status" })],
     ["POST /api/tasks", 31, () => api("/tasks", { title: "A task", status: "proposed" })],
     ["GET /api/tasks/:id", 31, () => api("/tasks/T-1")],
+    ["GET /api/status", 31, () => api("/status")],
     ["GET /api/events", 31, () => api("/events")],
     ["GET /api/recall", 31, () => api("/recall?q=landing+page+button")],
     ...["decisions", "what do we know about buttons", "context T-1", "trust", "spend", "why T-1"].map(
@@ -27,6 +28,7 @@ export async function timeInterfaces({ api, dir, url }: Product): Promise<Record
     ),
     ["node, doing nothing (baseline)", 5, () => node("--eval", "")],
     ["agent-os say status", 5, () => cli("say", "status", "--dir", dir)],
+    ["agent-os status", 5, () => cli("status", "--dir", dir)],
     ["agent-os tasks", 5, () => cli("tasks", "--dir", dir)],
     ["agent-os check", 5, () => cli("check", dir)],
   ];

@@ -27,4 +27,4 @@ create index failing_jobs on agent_os.jobs (queue) where last_error is not null;
 create index escalations_by_task on agent_os.events (task, at) where type = 'task.escalated';
 create index watched_events on agent_os.events (type, at) where type in (
   'task.escalated', 'agents.resumed', 'automation.suggested',
-  'task.created', 'task.routed', 'run.started', 'task.asked', 'task.looped', 'task.failed');
+  'task.created', 'task.routed', 'run.started', 'task.asked', 'task.looped', 'task.failed', 'task.finished');

@@ -11,6 +11,7 @@ export const COMMANDS: Record<string, Record<string, Load>> = {
   },
   "With a running company": {
     say: async () => (await import("./commands/say.ts")).say,
+    status: async () => (await import("./commands/status.ts")).status,
     tasks: async () => (await import("./commands/tasks.ts")).tasks,
     events: async () => (await import("./commands/events.ts")).events,
     recall: async () => (await import("./commands/recall.ts")).recall,

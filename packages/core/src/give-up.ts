@@ -21,6 +21,11 @@ export function giveUp(change: Change, work: Work, task: Task | null, reason: st
     change.post(place ? replyDestination(place) : elsewhere, notice(apology));
     return "drop";
   }
+  // Opening the tab again asks again.
+  if (work.kind === "home") {
+    change.post({ named: "ops" }, notice(`⚠️ I could not draw the Home tab. ${literal(reason)}`));
+    return "drop";
+  }
   // No event for the firehose's own posts and no notice for a notice, or each failure would cause the next.
   const channel = work.kind === "post" && "named" in work.to ? work.to.named : null;
   if (channel !== "firehose")

@@ -19,6 +19,7 @@ export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("undo"), rollback: z.uuid(), deed: Deed, again: z.boolean() }),
   z.object({ kind: z.literal("explain"), thread: Thread }),
   z.object({ kind: z.literal("report"), report: ReportName, schedule: z.string().optional() }),
+  z.object({ kind: z.literal("home"), team: z.string(), user: z.string() }),
   z.object({ kind: z.literal("index") }),
   z.object({
     kind: z.literal("decide"),
@@ -102,6 +103,8 @@ export function routingOf(work: Work): Routing {
       return { queue: "posts", strand: strandOf(work.thread) };
     case "report":
       return { queue: "reports" };
+    case "home":
+      return { queue: "home", strand: `home:${work.user}`, key: `home:${work.team}:${work.user}` };
     case "index":
       return { queue: "index", strand: work.kind, key: work.kind };
     case "sync":

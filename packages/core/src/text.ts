@@ -42,6 +42,16 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** A span in its largest whole unit, such as "45 minutes" or "3 days". */
+export function formatDuration(from: Date, to: Date): string {
+  const minutes = Math.floor((to.getTime() - from.getTime()) / 60_000);
+  if (minutes < 1) return "under a minute";
+  if (minutes < 120) return count(minutes, "minute");
+  return minutes < 48 * 60
+    ? count(Math.floor(minutes / 60), "hour")
+    : count(Math.floor(minutes / 1440), "day");
+}
+
 /** Making a format costs far more than using one. */
 const TIME_FORMATS = new Map<string, Intl.DateTimeFormat>();
 

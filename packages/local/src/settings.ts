@@ -24,6 +24,7 @@ export const Settings = z
     RESEND_API_KEY: word,
     RESEND_API_URL: webAddress,
     EMAIL_FROM: z.string().includes("@", "must be an email address"),
+    DEAD_MANS_SWITCH_URL: webAddress,
     SLACK_SIGNING_SECRET: word,
     SLACK_BOT_TOKEN: word,
     SLACK_APP_TOKEN: word,

@@ -16,6 +16,7 @@ export { readSituation } from "./messages/situation.ts";
 export * from "./messages/withdraw.ts";
 export * from "./mirror.ts";
 export * from "./reports/index.ts";
+export { readOrgHealth } from "./org-health/read.ts";
 export * from "./request-work.ts";
 export { isStillPosting, undoDeed } from "./rollback/deeds.ts";
 export type { Desk, Ruling } from "./runs/desk.ts";

@@ -11,6 +11,7 @@ import {
 } from "@agent-os/runtime";
 import { z } from "zod";
 import { postFirehose } from "./firehose.ts";
+import { showHome } from "./home.ts";
 import { deliverPost, openThread, redrawCard, showAction } from "./posts.ts";
 import { decide } from "./repo/decide.ts";
 import { repoExecutors } from "./repo/executors.ts";
@@ -58,6 +59,8 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
         return markThread(job, slack, work);
       case "explain":
         return explainThread(job, slack, work);
+      case "home":
+        return showHome(job, slack, work, settings.ORCHESTRATOR_SLACK_ID);
       case "connect":
         return void (await connectWorkspace(job, slack));
       case "sweep":

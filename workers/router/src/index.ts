@@ -1,4 +1,4 @@
-import { LIMITS } from "@agent-os/core";
+import { LIMITS, troublesIn } from "@agent-os/core";
 import { readHealth } from "@agent-os/plane";
 import { connect } from "@agent-os/runtime";
 import { bodyLimit } from "hono/body-limit";
@@ -26,10 +26,14 @@ app.use(async (context, next) => {
 });
 
 app.get("/health", async (context) => {
-  const { head, team } = await readHealth(context.var.database.session);
+  const { head, team, vitals } = await readHealth(context.var.database.session);
   if (!head)
     refuse(503, "The company repo has not been loaded yet. If this lasts, see the broadcaster's log.");
-  return context.json({ ok: true, head, slack: team !== null });
+  const troubles = troublesIn(vitals);
+  const ok = troubles.length === 0;
+  // Start-up checks want a 200 whatever the trouble. A monitor that sees only the status asks for `strict`.
+  const status = ok || context.req.query("strict") === undefined ? 200 : 503;
+  return context.json({ ok, head, slack: team !== null, tickedAt: vitals.tickedAt, troubles }, status);
 });
 
 app.route("/slack", slack);

@@ -25,6 +25,6 @@ slack.post("/events", async (context) => {
   const { database } = context.var;
   if (inbound && "message" in inbound) await receive(database, inbound.message);
   else if (inbound && "withdrawal" in inbound) await receiveWithdrawal(database, inbound.withdrawal);
-  else if (inbound) await requestWork(database, { kind: "connect" });
+  else if (inbound) await requestWork(database, inbound.work);
   return context.body(null, 200);
 });

@@ -1,13 +1,16 @@
 import { type Colleague, nameOf } from "../agent.ts";
 import { stoppedLine } from "../budgets/notices.ts";
 import { statusLine } from "../card.ts";
+import { tickTroubles } from "../health/vitals.ts";
 import { EVERYONE, isPaused } from "../pause.ts";
 import { type Task, taskLabel } from "../task.ts";
+import { taskLink } from "../task-link.ts";
 import { count, literal, shorten } from "../text.ts";
-import { threadUrl } from "../workspace.ts";
 import type { Overview, Situation } from "./situation.ts";
 
 const TEAM_SHOWN = 20;
+const FAILURES_SHOWN = 3;
+const LABELS_SHOWN = 10;
 
 export function help({ agents }: Situation): string {
   const name = literal(agents[0]?.name ?? "Name");
@@ -36,14 +39,18 @@ export function help({ agents }: Situation): string {
 }
 
 export function status(situation: Situation, overview: Overview): string {
-  const warnings = overview.troubles.map(
-    ({ error, jobs, parked }) =>
-      `⚠️ ${count(jobs, "job")} ${parked ? "parked" : "held"}: ${literal(error)}` +
-      (parked ? " Say `retry` outside a thread when that is fixed." : ""),
-  );
+  const warnings = overview.vitals.failures
+    .slice(0, FAILURES_SHOWN)
+    .map(
+      ({ error, jobs, parked }) =>
+        `⚠️ ${count(jobs, "job")} ${parked ? "parked" : "held"}: ${literal(error)}` +
+        (parked ? " Say `retry` outside a thread when that is fixed." : ""),
+    );
+  warnings.unshift(...tickTroubles(overview.vitals).map(({ message }) => `⚠️ ${message}`));
   warnings.push(...overview.stoppedBudgets.map((stopped) => stoppedLine(stopped, situation.agents)));
   if (overview.catchingUp)
     warnings.push("⏳ Fetching messages missed in an outage. Work resumes after that.");
+  warnings.push(labelsLine("🚧 Stuck", overview.stuck), labelsLine("📅 Overdue", overview.overdue));
   return [pausedLine(situation), ...warnings, openWork(situation, overview)].filter(Boolean).join("\n\n");
 }
 
@@ -65,13 +72,6 @@ export function taskLine(situation: Situation, task: Task): string {
   return `${taskLink(situation, task)} ${literal(shorten(task.title, 60))} · ${literal(statusLine(task, situation))}`;
 }
 
-export function taskLink({ workspace }: Pick<Situation, "workspace">, task: Task): string {
-  const label = taskLabel(task.id);
-  return workspace && task.thread?.team === workspace.team
-    ? `[${label}](${threadUrl(workspace, task.thread)})`
-    : label;
-}
-
 function introduce({ name, role }: Colleague): string {
   return `**${literal(name)}**${role ? ` · ${literal(role)}` : ""}`;
 }
@@ -81,6 +81,11 @@ function openWork(situation: Situation, { tasks, openCount }: Overview): string 
   const lines = tasks.map((task) => `- ${taskLine(situation, task)}`);
   if (openCount > tasks.length) lines.push(`- and ${openCount - tasks.length} more`);
   return [`**${count(openCount, "open task")}**`, ...lines].join("\n");
+}
+
+function labelsLine(heading: string, ids: number[]): string {
+  const more = ids.length > LABELS_SHOWN ? ` and ${ids.length - LABELS_SHOWN} more` : "";
+  return ids.length > 0 ? `${heading}: ${ids.slice(0, LABELS_SHOWN).map(taskLabel).join(", ")}${more}.` : "";
 }
 
 function pausedLine({ agents, pauses }: Situation): string {

@@ -109,8 +109,8 @@ async function move(exchange: Exchange, intent: IntentOf<"move">): Promise<Respo
   }
   if (!isForUs(exchange)) return { reply: "" };
   if (intent.commands.every(({ type }) => type === "retry")) {
-    const { troubles } = await lookups.overview(null);
-    if (troubles.some(({ parked }) => parked)) {
+    const { vitals } = await lookups.overview(null);
+    if (vitals.failures.some(({ parked }) => parked)) {
       exchange.change.record("job.retried");
       return { reply: "🔁 Trying the parked jobs again.", retriesParkedJobs: true };
     }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Colleague } from "../agent.ts";
 import { StoppedBudget } from "../budgets/notices.ts";
+import { Vitals } from "../health/vitals.ts";
 import type { Place } from "../message.ts";
 import { Pause } from "../pause.ts";
 import { Setup } from "../setup/conversation.ts";
@@ -34,8 +35,9 @@ export const Overview = z.object({
   /** Open tasks, those that wait on the orchestrator first; at most a screenful. */
   tasks: z.array(Task),
   openCount: z.int(),
-  /** Jobs that are parked or held, by their last error. */
-  troubles: z.array(z.object({ error: z.string(), jobs: z.int(), parked: z.boolean() })),
+  vitals: Vitals,
+  stuck: z.array(z.int()),
+  overdue: z.array(z.int()),
   catchingUp: z.boolean(),
   stoppedBudgets: z.array(StoppedBudget),
 });

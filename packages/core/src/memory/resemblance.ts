@@ -16,6 +16,8 @@ const EMPTY_WORDS = new Set(
 const RETOLD_WORDS = 3;
 const TITLE_WEIGHT = 3;
 const ALIKE = { titles: 0.7, wholes: 0.5 };
+/** Above two words in three, since "a spec for X" and "a spec for Y" are two requests. */
+const RESTATED = 0.7;
 
 /** The earlier item that a proposal most resembles, if it resembles any. Of equals, the first wins. */
 export function mostAlike<Item extends Described>(proposal: Described, earlier: Item[]): Item | undefined {
@@ -33,6 +35,15 @@ export function mostAlike<Item extends Described>(proposal: Described, earlier: 
     if ((score >= 1 || isRetold) && score > (best?.score ?? 0)) best = { item, score };
   }
   return best?.item;
+}
+
+/** Finds the items that ask for the same as one of them, itself included. Each item is read once. */
+export function restatementsAmong<Item extends Described>(items: Item[]): (item: Item) => Item[] {
+  const vectors = items.map((item) => ({ item, whole: vectorsOf(item).whole }));
+  return (item) => {
+    const { whole } = vectorsOf(item);
+    return vectors.filter((other) => cosine(whole, other.whole) >= RESTATED).map((other) => other.item);
+  };
 }
 
 type Vector = Map<string, number>;

@@ -22,6 +22,7 @@ export const Act = z.discriminatedUnion("act", [
   z.object({ act: z.literal("react"), channel, ts, name, remove: z.boolean() }),
   z.object({ act: z.literal("press"), channel, ts, label: z.string() }),
   z.object({ act: z.literal("invite"), channel }),
+  z.object({ act: z.literal("open-home"), channel: z.literal("dm") }),
 ]);
 
 export function perform(office: Office, person: Person, request: z.infer<typeof Act>): Promise<Done> {
@@ -42,6 +43,8 @@ export function perform(office: Office, person: Person, request: z.infer<typeof 
       return person.react(request);
     case "press":
       return person.press(request);
+    case "open-home":
+      return person.openHome();
     case "invite":
       return person.invite(request.channel);
   }

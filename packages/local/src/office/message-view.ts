@@ -45,6 +45,17 @@ export function viewOf(message: StoredMessage, orchestrator: string): MessageVie
   };
 }
 
+/** In the Home tab, small print stays where it is. */
+export function homeToHtml(blocks: Block[]): string {
+  return blocks
+    .map((block) =>
+      block.type === "context"
+        ? `<small>${block.elements.map(paragraph).join("")}</small>`
+        : blockToHtml(block),
+    )
+    .join("");
+}
+
 function authorOf(message: StoredMessage, orchestrator: string): MessageView["author"] {
   const { user = "", bot_id, username, icon_emoji = "", subtype } = message;
   if (subtype === "tombstone") return { name: "Deleted", icon: "🗑️", kind: "other" };

@@ -34,7 +34,7 @@ export function servePage(): Hono {
   const app = new Hono();
   const importMap = `<script type="importmap">${IMPORT_MAP}</script>`;
   const html = readFileSync(`${FOLDER}/index.html`, "utf8").replace("<!-- import map -->", importMap);
-  app.on("GET", ["/", "/archives/*"], (context) => context.html(html));
+  app.on("GET", ["/", "/home", "/archives/*"], (context) => context.html(html));
   for (const name of LIBRARIES) {
     app.get(`/libraries/${name}.js`, serveStatic({ path: fileURLToPath(import.meta.resolve(name)) }));
   }

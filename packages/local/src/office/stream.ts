@@ -12,10 +12,10 @@ export function streamView(context: Context, office: Office): Response {
   return streamSSE(context, async (stream) => {
     let change = Promise.withResolvers<void>();
     const wake = (): void => change.resolve();
-    office.workspace.on("change", wake);
+    office.workspace.on("change", wake).on("home", wake);
     office.undelivered.on("change", wake);
     stream.onAbort(() => {
-      office.workspace.off("change", wake);
+      office.workspace.off("change", wake).off("home", wake);
       office.undelivered.off("change", wake);
       wake();
     });

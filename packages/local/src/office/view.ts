@@ -3,7 +3,7 @@ import type { Channel } from "../slack/channel.ts";
 import { CHANNEL_IDS, CHANNEL_NAMES, type ChannelName, channelWithId } from "../slack/directory.ts";
 import type { StoredMessage } from "../slack/stored-message.ts";
 import type { Workspace } from "../slack/workspace.ts";
-import { type MessageView, viewOf } from "./message-view.ts";
+import { homeToHtml, type MessageView, viewOf } from "./message-view.ts";
 import { inChannel, inThread, type Suggestions } from "./suggestions.ts";
 import type { Undelivered } from "./undelivered.ts";
 
@@ -14,6 +14,7 @@ const RECENT_MESSAGES = 100;
 export const Place = z.object({
   channel: z.string().transform((id) => channelWithId(id) ?? "planning"),
   thread: z.string().default(""),
+  home: z.stringbool().default(false),
   limit: z.coerce.number().int().positive(),
 });
 type Place = z.infer<typeof Place>;
@@ -38,6 +39,8 @@ export interface View {
   thread: string | undefined;
   messages: Shown[];
   hasEarlier: boolean;
+  /** Set while the Home tab is open, and empty until the app publishes one. */
+  homeHtml: string | undefined;
   suggestions: Suggestions;
 }
 
@@ -83,6 +86,7 @@ export function viewAt({ workspace, undelivered, orchestrator, bannerHtml }: Off
     channel: place.channel,
     thread,
     messages,
+    homeHtml: place.home ? homeToHtml(workspace.homes.get(orchestrator)?.blocks ?? []) : undefined,
     hasEarlier: timeline.length > latest.length,
     suggestions: thread && channel.isMember ? inThread(thread, messages) : inChannel(place.channel, messages),
   };

@@ -53,10 +53,26 @@ export const Block = z.discriminatedUnion("type", [
 ]);
 export type Block = z.infer<typeof Block>;
 
-const Blocks = z
-  .array(Block)
-  .max(50)
-  .refine((blocks) => allDiffer(blocks.map(({ block_id }) => block_id)), "block_id already exists");
+function blocksUpTo(most: number) {
+  return z
+    .array(Block)
+    .max(most)
+    .refine((blocks) => allDiffer(blocks.map(({ block_id }) => block_id)), "block_id already exists");
+}
+
+const Blocks = blocksUpTo(50);
+
+export const HomeView = z.strictObject({
+  type: z.literal("home"),
+  blocks: blocksUpTo(100).refine(
+    (blocks) => blocks.every(({ type }) => type !== "markdown"),
+    "markdown blocks are only for messages",
+  ),
+  private_metadata: z.string().max(3000).optional(),
+  callback_id: Id,
+  external_id: Id,
+});
+export type HomeView = z.infer<typeof HomeView>;
 
 export function checkBlocks(given: unknown): Block[] {
   if (!Array.isArray(given)) throw new Refusal("invalid_blocks_format");

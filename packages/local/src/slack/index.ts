@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { listen } from "../listen.ts";
 import { officeApp } from "../office/index.ts";
+import type { HomeView } from "./blocks.ts";
 import { APP, CHANNEL_IDS, type ChannelName } from "./directory.ts";
 import { Courier, type Route } from "./events/courier.ts";
 import { Events } from "./events/events.ts";
@@ -35,6 +36,8 @@ export interface SlackStandIn extends Person, Pick<WebApi, "calls" | "failNext">
   /** Replies included, oldest first. */
   messages(channel: ChannelName): StoredMessage[];
   isMember(channel: ChannelName): boolean;
+  /** The Home tab last published to a user, who is the orchestrator unless given. */
+  home(user?: string): HomeView | undefined;
   close(): Promise<void>;
 }
 
@@ -68,6 +71,7 @@ export async function startSlackStandIn(options: SlackStandInOptions): Promise<S
     channelId: (channel) => CHANNEL_IDS[channel],
     messages: (channel) => workspace.channels[channel].all(),
     isMember: (channel) => workspace.channels[channel].isMember,
+    home: (user = orchestrator) => workspace.homes.get(user),
     close() {
       courier.close();
       sockets.close();

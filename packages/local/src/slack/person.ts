@@ -27,6 +27,7 @@ export interface Person {
   react(act: ActOn & { name: string; remove?: boolean | undefined }): Promise<Done>;
   press(act: Omit<ActOn, "deliver"> & { label: string }): Promise<Done>;
   invite(channel: ChannelName): Promise<Done>;
+  openHome(act?: { user?: string; tab?: "home" | "messages" }): Promise<Done>;
 }
 
 const TOMBSTONE = { subtype: "tombstone", user: "USLACKBOT", text: "This message was deleted." } as const;
@@ -89,6 +90,11 @@ export function personIn(workspace: Workspace, events: Events, orchestrator: str
         throw new Refusal("button_not_found", `The message has no "${label}" button. It has: ${labels}.`);
       }
       return { ts, status: await events.pressed({ channel, ts, user }, message, button) };
+    },
+
+    async openHome({ user = orchestrator, tab = "home" } = {}) {
+      const ts = workspace.nextTimestamp();
+      return { ts, status: await events.homeOpened({ channel: "dm", ts, user }, tab) };
     },
 
     async invite(channel) {

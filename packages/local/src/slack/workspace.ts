@@ -1,15 +1,18 @@
 import { EventEmitter } from "node:events";
+import type { HomeView } from "./blocks.ts";
 import { Channel } from "./channel.ts";
 import { CHANNEL_NAMES, type ChannelName } from "./directory.ts";
 import { type Change, type Journal, openJournal } from "./journal.ts";
 import { type StoredMessage, TEXT_CHARACTERS } from "./stored-message.ts";
 
 /** Everything that Slack would remember. */
-export class Workspace extends EventEmitter<{ change: [Change] }> {
+export class Workspace extends EventEmitter<{ change: [Change]; home: [] }> {
   readonly team: string;
   readonly channels = Object.fromEntries(
     CHANNEL_NAMES.map((name) => [name, new Channel(name !== "humans-only")]),
   ) as Record<ChannelName, Channel>;
+  /** Each user's Home tab. The app publishes it whenever it is opened, so it is not kept between starts. */
+  readonly homes = new Map<string, HomeView & { hash: string }>();
   readonly #journal: Journal | undefined;
   #microseconds = 0;
 

@@ -28,7 +28,7 @@ export const SETTINGS_OF: Record<WorkerName, (keyof DeploySettings)[]> = {
     "GITHUB_BRANCH",
     "FIRST_CONVERSATION",
   ],
-  heartbeat: [],
+  heartbeat: ["DEAD_MANS_SWITCH_URL"],
 };
 
 export function secretsByWorker(settings: DeploySettings): WorkerSecrets {

@@ -4,8 +4,10 @@ import { z } from "zod";
 import { STOPPED_BUDGETS } from "../budgets/holds.ts";
 import { queryRow, type Session } from "../database.ts";
 import { COLLEAGUES, IS_OPEN, jsonOf, list, NOW, PAUSES, TASK, taskById, taskWhere } from "../fragments.ts";
+import { VITALS } from "../health.ts";
 import { previews } from "../schema/index.ts";
 import { findTask, nextTaskId } from "../tasks.ts";
+import { IS_OVERDUE, IS_STUCK } from "../watchdog/cases.ts";
 import { lastEffects } from "./conversation.ts";
 
 const TASKS_ON_A_SCREEN = 12;
@@ -75,12 +77,12 @@ function readOverview(session: Session, agent: string | null): Promise<Overview>
   const waitingFirst = sql`
     select ${TASK} ${open}
     order by status in ('queued', 'running', 'deferred'), priority, id limit ${TASKS_ON_A_SCREEN}`;
-  const troubles = sql`
-    select json_build_object('error', last_error, 'jobs', count(*), 'parked', parked)
-    from agent_os.jobs where last_error is not null group by last_error, parked order by parked desc limit 3`;
+  const idsWhere = (condition: SQL): SQL =>
+    list(sql`select id from agent_os.tasks where ${condition} order by priority, id`);
   const statement = sql`
     select ${list(waitingFirst)} as tasks, (select count(*)::integer ${open}) as "openCount",
-      ${list(troubles)} as troubles, catching_up as "catchingUp", ${STOPPED_BUDGETS} as "stoppedBudgets"
+      ${VITALS} as vitals, ${idsWhere(IS_STUCK)} as stuck, ${idsWhere(IS_OVERDUE)} as overdue,
+      catching_up as "catchingUp", ${STOPPED_BUDGETS} as "stoppedBudgets"
     from agent_os.company`;
   return queryRow(session, Overview, statement);
 }

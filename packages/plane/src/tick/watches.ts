@@ -4,6 +4,8 @@ import { dueWorkWatch } from "../schedules/due-work.ts";
 import { scheduleWatch } from "../schedules/fire.ts";
 import { scheduleOutcomeWatch } from "../schedules/outcomes.ts";
 import { setupWatch } from "../setup/offer.ts";
+import { escalationWatch } from "../watchdog/escalations.ts";
+import { repeatWatch } from "../watchdog/repeats.ts";
 import { timerWatch } from "./timers.ts";
 import type { Watch } from "./watch.ts";
 
@@ -16,4 +18,6 @@ export const WATCHES: Watch[] = [
   scheduleWatch,
   dueWorkWatch,
   setupWatch,
+  escalationWatch,
+  repeatWatch,
 ];

@@ -5,6 +5,7 @@ import { commands } from "./commands.ts";
 import { events } from "./events.ts";
 import { memories } from "./memories.ts";
 import { recall } from "./recall.ts";
+import { status } from "./status.ts";
 import { tasks } from "./tasks.ts";
 import { tokens } from "./tokens.ts";
 
@@ -31,3 +32,4 @@ api.route("/events", events);
 api.route("/commands", commands);
 api.route("/recall", recall);
 api.route("/tokens", tokens);
+api.route("/status", status);

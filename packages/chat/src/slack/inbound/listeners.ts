@@ -4,6 +4,7 @@ import { BUTTON_ACTION } from "../button-action.ts";
 import { type Listener, SlackId } from "../to-message.ts";
 import {
   fromButton,
+  fromHomeOpened,
   fromMembership,
   fromMessageEvent,
   fromReaction,
@@ -45,6 +46,7 @@ function translate<Payload>(
 app.event(/^(message|app_mention)$/, translate(fromMessageEvent, "payload"));
 app.event(/^reaction_(added|removed)$/, translate(fromReaction, "payload"));
 app.event("member_joined_channel", translate(fromMembership, "payload"));
+app.event("app_home_opened", translate(fromHomeOpened, "payload"));
 app.action(new RegExp(`^${BUTTON_ACTION}`), translate(fromButton, "body"));
 app.command(/.*/, translate(fromSlashCommand, "payload"));
 app.error(async (error) => {

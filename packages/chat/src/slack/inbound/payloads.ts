@@ -1,4 +1,4 @@
-import { ButtonPress, type Message, type Place, storable, type Withdrawal } from "@agent-os/core";
+import { ButtonPress, type Message, type Place, storable, type Withdrawal, type Work } from "@agent-os/core";
 import { z } from "zod";
 import {
   actorFor,
@@ -14,7 +14,7 @@ import {
 } from "../to-message.ts";
 
 /** What a payload from Slack asks of the plane. */
-export type Inbound = { message: Message } | { withdrawal: Withdrawal } | { membershipChanged: true } | null;
+export type Inbound = { message: Message } | { withdrawal: Withdrawal } | { work: Work } | null;
 
 const Amended = z.object({
   channel: SlackId,
@@ -141,7 +141,15 @@ export function fromSlashCommand(listener: Listener, payload: unknown): Inbound 
 const Membership = z.object({ user: SlackId });
 
 export function fromMembership({ botUser }: Listener, payload: unknown): Inbound {
-  return Membership.parse(payload).user === botUser ? { membershipChanged: true } : null;
+  return Membership.parse(payload).user === botUser ? { work: { kind: "connect" } } : null;
+}
+
+const HomeOpened = z.object({ user: SlackId, tab: z.string().optional() });
+
+/** The same event tells of the Messages tab. */
+export function fromHomeOpened({ team }: Listener, payload: unknown): Inbound {
+  const { user, tab } = HomeOpened.parse(payload);
+  return tab === "home" ? { work: { kind: "home", team, user } } : null;
 }
 
 function placeOf({ team }: Listener, channel: string, ts: string | null, threadTs: string | null): Place {

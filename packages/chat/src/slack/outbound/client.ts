@@ -23,6 +23,7 @@ const ADVICE: Record<string, string> = {
   not_in_channel: "Invite the app to the channel.",
   channel_not_found: "Check that the channel exists, and invite the app to it.",
   is_archived: "Unarchive the channel.",
+  not_enabled: "Turn on the Home tab under App Home in the Slack app's settings.",
   missing_scope: "Add the scope to the Slack app and reinstall it.",
 };
 

@@ -48,6 +48,6 @@ function notificationFor(markdown: string): string {
   return escapeAll(gist(markdown.replaceAll("&lt;", "<"), NOTIFICATION_CHARACTERS)) || "…";
 }
 
-function escapeAll(text: string): string {
+export function escapeAll(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { Composer } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { Header } from "./header.js";
+import { Home } from "./home.js";
 import { html } from "./html.js";
 import { followLink, usePlace } from "./place.js";
 import { request, STOPPED, useView } from "./server.js";
@@ -19,7 +20,8 @@ function Office() {
   const { view, isLive } = useView(place, limit);
   if (!view) return !isLive && html`<p class="problem" role="alert">${STOPPED}</p>`;
 
-  markRead(view);
+  const isHome = view.homeHtml !== undefined;
+  if (!isHome) markRead(view);
   const channelId = view.channels.find(({ name }) => name === view.channel).id;
   const onEarlier = () => setLimits({ ...limits, [placeKey]: limit + PAGE_SIZE });
   async function act(fields) {
@@ -31,9 +33,9 @@ function Office() {
   return html`
     <div class="phone" onClick=${followLink}>
       ${view.bannerHtml && html`<aside class="banner" dangerouslySetInnerHTML=${{ __html: view.bannerHtml }} />`}
-      <${Header} view=${view} channelId=${channelId} />
+      <${Header} view=${view} channelId=${channelId} isHome=${isHome} />
       ${alert && html`<p class="problem" role="alert" onClick=${() => setProblem(undefined)}>${alert}</p>`}
-      <${Room} key="${view.channel} ${view.thread}" ...${{ view, channelId, act, onEarlier }} />
+      ${isHome ? html`<${Home} homeHtml=${view.homeHtml} act=${act} />` : html`<${Room} key="${view.channel} ${view.thread}" ...${{ view, channelId, act, onEarlier }} />`}
     </div>`;
 }
 

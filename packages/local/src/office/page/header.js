@@ -1,10 +1,10 @@
 import { PURPOSES, titleOf } from "./channels.js";
 import { html } from "./html.js";
 import { Icon } from "./icon.js";
-import { pathTo } from "./place.js";
+import { HOME, pathTo } from "./place.js";
 import { unreadCount } from "./unread.js";
 
-export function Header({ view, channelId }) {
+export function Header({ view, channelId, isHome }) {
   const { channel, thread, messages } = view;
   const status = thread && messages.find(({ footer }) => footer)?.footer;
   return html`
@@ -18,13 +18,14 @@ export function Header({ view, channelId }) {
             : html`<img src="/page/icon.svg" alt="" width="36" height="36" />`
         }
         <div class="titles">
-          <h1>${thread ? "Thread" : titleOf(channel)}</h1>
-          <p>${thread ? `in ${titleOf(channel)}` : PURPOSES[channel]}</p>
+          <h1>${isHome ? "Home" : thread ? "Thread" : titleOf(channel)}</h1>
+          <p>${isHome ? "How the company is doing" : thread ? `in ${titleOf(channel)}` : PURPOSES[channel]}</p>
         </div>
         ${status && html`<span class="status" role="status">${status}</span>`}
       </div>
       <nav aria-label="Channels">
-        ${view.channels.map((each) => html`<${Tab} channel=${each} isOpen=${each.name === channel} />`)}
+        <a href=${HOME} aria-current=${isHome ? "page" : undefined}><${Icon} name="home" />home</a>
+        ${view.channels.map((each) => html`<${Tab} channel=${each} isOpen=${!isHome && each.name === channel} />`)}
       </nav>
     </header>`;
 }

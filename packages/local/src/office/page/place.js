@@ -1,5 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
+export const HOME = "/home";
+
 /** Addresses have the shape of Slack's, so the links in the router's messages work here too. */
 export function pathTo(channelId, ts) {
   return `/archives/${channelId}${ts ? `/p${ts.replace(".", "")}` : ""}`;
@@ -20,7 +22,7 @@ export function usePlace() {
     return () => removeEventListener("popstate", update);
   }, []);
   const [, channel = "", seconds, fraction] = /^\/archives\/(\w+)(?:\/p(\d+)(\d{6}))?/.exec(path) ?? [];
-  return { channel, thread: seconds ? `${seconds}.${fraction}` : "" };
+  return { home: path === HOME, channel, thread: seconds ? `${seconds}.${fraction}` : "" };
 }
 
 /** Links within the office open in place, and all others in a tab of their own. */

@@ -3,21 +3,21 @@ import { useEffect, useState } from "preact/hooks";
 export const STOPPED = "The office is not running. Start it again in the terminal.";
 
 /** The server's latest View (see ../view.ts) of a place, and whether it is still being kept up to date. */
-export function useView({ channel, thread }, limit) {
+export function useView({ home, channel, thread }, limit) {
   const [view, setView] = useState(null);
   const [isLive, setIsLive] = useState(true);
   const isVisible = useIsVisible();
   useEffect(() => {
     // A browser allows six connections to a server, so tabs in the background give theirs up.
     if (!isVisible) return;
-    const source = new EventSource(`/office/view?${new URLSearchParams({ channel, thread, limit })}`);
+    const source = new EventSource(`/office/view?${new URLSearchParams({ home, channel, thread, limit })}`);
     source.onmessage = ({ data }) => {
       setView(JSON.parse(data));
       setIsLive(true);
     };
     source.onerror = () => setIsLive(false);
     return () => source.close();
-  }, [channel, thread, limit, isVisible]);
+  }, [home, channel, thread, limit, isVisible]);
   return { view, isLive };
 }
 

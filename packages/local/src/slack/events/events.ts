@@ -75,6 +75,19 @@ export class Events extends EventEmitter<{ attempt: [Subject, Attempt] }> {
     });
   }
 
+  homeOpened(subject: Subject & { user: string }, tab: "home" | "messages"): Promise<Status> {
+    const { channel, ts, user } = subject;
+    const view = tab === "home" ? this.#workspace.homes.get(user) : undefined;
+    return this.#event(subject, {
+      type: "app_home_opened",
+      user,
+      channel: CHANNEL_IDS[channel],
+      tab,
+      view,
+      event_ts: ts,
+    });
+  }
+
   /** A press reaches the app that posted the button, whether or not it is still in the channel. */
   pressed(subject: Subject, message: StoredMessage, button: Button & { block_id: string }): Promise<Status> {
     const { team } = this.#workspace;

@@ -3,6 +3,7 @@ import { postMessage, update } from "./chat.ts";
 import { conversationsOfApp, history, leave, replies } from "./conversations.ts";
 import type { Method } from "./method.ts";
 import type { Rate } from "./rate-limiter.ts";
+import { publish } from "./views.ts";
 
 const TIER_3: Rate = { perMinute: 50, burst: 50 };
 const TIER_4: Rate = { perMinute: 100, burst: 100 };
@@ -35,5 +36,6 @@ export const METHODS = new Map<string, Endpoint>([
   ["conversations.replies", { run: replies, token: "botToken", rate: TIER_3 }],
   ["conversations.leave", { run: leave, token: "botToken", rate: TIER_3 }],
   ["users.conversations", { run: conversationsOfApp, token: "botToken", rate: TIER_3 }],
+  ["views.publish", { run: publish, token: "botToken", rate: TIER_4 }],
   ["apps.connections.open", { run: openConnection, token: "appToken", rate: TIER_3 }],
 ]);

@@ -1,0 +1,3 @@
+export * from "./diagnosis.ts";
+export * from "./escalate.ts";
+export * from "./repeats.ts";
