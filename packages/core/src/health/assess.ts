@@ -1,6 +1,6 @@
 import { type Task, TaskStatus, taskLabel } from "../task.ts";
 import { taskUrl } from "../task-link.ts";
-import { type TaskCase, diagnose } from "../watchdog/diagnosis.ts";
+import { diagnose, type TaskCase } from "../watchdog/diagnosis.ts";
 import type { HealthFacts } from "./facts.ts";
 import { type AgentHealth, HEALTH_DAYS, type OrgHealth } from "./org-health.ts";
 import { troublesIn } from "./vitals.ts";

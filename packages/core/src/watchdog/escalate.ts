@@ -6,7 +6,7 @@ import { paragraphs } from "../rollback/wording.ts";
 import { taskLabel } from "../task.ts";
 import { type Linking, taskLink } from "../task-link.ts";
 import { count, literal, shorten } from "../text.ts";
-import { TaskCase, Concern, describeConcern, diagnose } from "./diagnosis.ts";
+import { Concern, describeConcern, diagnose, TaskCase } from "./diagnosis.ts";
 
 /** What goes wrong within this long of an escalation is gathered into the next. */
 export const ESCALATION_GAP_MINUTES = 30;
