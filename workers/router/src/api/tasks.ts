@@ -1,4 +1,13 @@
-import { ApiTask, deadlineOf, LIMITS, oneLine, TaskReference, taskLabel, textUpTo, toApiTask } from "@agent-os/core";
+import {
+  ApiTask,
+  deadlineOf,
+  LIMITS,
+  oneLine,
+  TaskReference,
+  taskLabel,
+  textUpTo,
+  toApiTask,
+} from "@agent-os/core";
 import { createTask, findTask, listTasks } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
