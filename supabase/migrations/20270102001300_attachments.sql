@@ -16,10 +16,15 @@ create table agent_os.attachments (
   -- Only a stored file is sure to have an object.
   state text not null check (state in ('pending', 'stored', 'failed', 'withdrawn')),
   -- While it is pending: its address in chat, or a deliverable's text.
-  source jsonb
+  source jsonb,
+  -- How a model can take it, once it is stored.
+  legibility jsonb,
+  -- The id of a deliverable's latest upload to chat.
+  shared_as text
 );
 create sequence agent_os.attachment_ids as integer owned by agent_os.attachments.id;
 create index attachments_by_task on agent_os.attachments (task, id);
+create index attachments_by_cause on agent_os.attachments (cause);
 
 alter table agent_os.attachments enable row level security;
 create policy workers on agent_os.attachments to agent_os_worker using (true);

@@ -11,6 +11,7 @@ import {
   withoutMarkers,
 } from "@agent-os/core";
 import type Anthropic from "@anthropic-ai/sdk";
+import { resultWith } from "./files/opened.ts";
 import { endWithReport } from "./final-report.ts";
 import { type ModelReply, textOf } from "./model.ts";
 import { TOOLS } from "./tools/index.ts";
@@ -82,10 +83,13 @@ async function answer(content: Anthropic.ContentBlock[], turn: Turn): Promise<An
   const results: Anthropic.ToolResultBlockParam[] = [];
   for (const block of content) {
     if (block.type !== "tool_use") continue;
+    const openedBefore = turn.opened.length;
+    const used = await useTool(block.name, block.input, turn);
     results.push({
       type: "tool_result",
       tool_use_id: block.id,
-      ...(await useTool(block.name, block.input, turn)),
+      ...used,
+      content: resultWith(used.content, turn.opened.slice(openedBefore)),
     });
   }
   if (results.length > 0) return results;
@@ -120,7 +124,7 @@ async function useTool(
 
   const read: string[] = [];
   const give: Turn["give"] = (tier, given, words) => {
-    read.push(given.replace(/^ruling on /, ""));
+    read.push(given.replace(/^(ruling on|F-\d+ of) /, ""));
     return turn.give(tier, given, words);
   };
   try {

@@ -1,4 +1,5 @@
 export * from "./embeddings/index.ts";
+export { anthropicPdfCounter, inspectFile, type PdfCounter } from "./files/inspect.ts";
 export { anthropicModel, type Model } from "./model.ts";
 export { readMessage } from "./read-message.ts";
 export { makeReport } from "./reports/make-report.ts";

@@ -84,7 +84,7 @@ function storableContent(content: Anthropic.ContentBlock[]): Anthropic.ContentBl
   });
 }
 
-function setbackFor(error: unknown, hadBegun: boolean): Error {
+export function setbackFor(error: unknown, hadBegun: boolean): Error {
   const isUnreachable = error instanceof Anthropic.APIConnectionError;
   if (isUnreachable && !hadBegun) return new Outage("The model's API cannot be reached.");
   // A reply that breaks off is paid for, so it uses up an attempt.

@@ -2,6 +2,7 @@ import {
   crowdedWaitMs,
   Hopeless,
   intentOf,
+  isOnlyFiles,
   type Message,
   Postponed,
   Reading,
@@ -59,7 +60,7 @@ export async function readMessage(
 
   const { task } = situation;
   const isForModel = task ? !takesInput(task) : message.addressed || !message.place?.threadTs;
-  const needsModel = isForModel && intentOf(message, situation).type === "prose";
+  const needsModel = isForModel && !isOnlyFiles(message) && intentOf(message, situation).type === "prose";
   const reading = needsModel ? await askModel(database, lease, model, message, situation) : null;
   await answerOnce(database, message, key, (exchange) =>
     reading

@@ -15,6 +15,7 @@ import {
 } from "@agent-os/core";
 import type { StoredRun } from "@agent-os/plane";
 import type Anthropic from "@anthropic-ai/sdk";
+import { openedIn, totalOf } from "./files/opened.ts";
 import type { Outcome } from "./final-report.ts";
 import { estimateTokens, type ModelReply, type ModelRequest } from "./model.ts";
 
@@ -83,12 +84,16 @@ export function metered({ meter }: Run, { usage, elapsedMs, servedBy, stop }: Mo
 export function isNearLimit(run: Run): boolean {
   const { meter, prompt, messages } = run;
   const isOnLastTurn = meter.turns >= MIN_TURNS_TO_HAND_OFF && meter.turns >= prompt.caps.turns - 1;
-  return isOnLastTurn || (meter.turns > 0 && estimateTokens(messages) > LONG_CONVERSATION_TOKENS);
+  return isOnLastTurn || (meter.turns > 0 && conversationTokens(messages) > LONG_CONVERSATION_TOKENS);
 }
 
 function longestCall({ model, shared, prompt, messages }: Run): WantedCall {
-  const promptTokens = estimateTokens(shared.text) + estimateTokens([prompt, messages]);
+  const promptTokens = estimateTokens(shared.text) + estimateTokens(prompt) + conversationTokens(messages);
   return { model, promptTokens, outputTokens: MAX_REPLY_TOKENS };
+}
+
+function conversationTokens(messages: Anthropic.MessageParam[]): number {
+  return estimateTokens(messages) + totalOf(openedIn(messages), "tokens");
 }
 
 function leftOfCaps({ prompt, meter }: Run): Amount {

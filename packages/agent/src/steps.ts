@@ -19,6 +19,7 @@ import { actOn, text } from "./act.ts";
 import { newRun, type SharedCopy } from "./context/new-run.ts";
 import { inputFrom } from "./context/opening.ts";
 import { partOf } from "./context/sheet.ts";
+import { openedIn } from "./files/opened.ts";
 import { endWithReport } from "./final-report.ts";
 import { type ModelReply, textOf } from "./model.ts";
 import { capReached, isNearLimit, metered, type Run } from "./run.ts";
@@ -91,6 +92,7 @@ export async function takeTurn(
     run: saved.id,
     toolUses: meter.toolUses,
     isNearLimit: isNearLimit(saved),
+    opened: openedIn(saved.messages),
     wasGiven: (name) => saved.given.some((part) => part.name === name),
     give(tier, name, words) {
       given.push(partOf(tier, name, words));

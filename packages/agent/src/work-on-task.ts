@@ -7,9 +7,11 @@ import {
   type StepTools,
   turnStep,
 } from "@agent-os/plane";
+import type { Bucket } from "@agent-os/storage";
 import { latestSharedCopy } from "./context/new-run.ts";
+import { callWithFiles } from "./files/call.ts";
 import type { Model } from "./model.ts";
-import { nextRequest, type Run, wantedCall } from "./run.ts";
+import { type Run, wantedCall } from "./run.ts";
 import { open, takeTurn } from "./steps.ts";
 import type { Embed } from "./tools/tool.ts";
 
@@ -24,28 +26,36 @@ export async function workOnTask(
   assignment: Assignment,
   model: Model,
   shouldYield: () => boolean,
+  bucket: () => Bucket,
   embed?: Embed,
 ): Promise<void> {
   const { work, lease } = assignment;
   const copy = latestSharedCopy();
   // A call that is reserved and then not made would be charged, so the end of a shift is checked first.
   const withNextCall = (step: Step<Run>, state: RunState, tools: StepTools): Step<Run> =>
-    step.next === "continue" && shouldYield()
+    step.next === "continue" && (shouldYield() || state.isAwaitingFiles)
       ? { ...step, next: "wait", waitMs: 0 }
       : reserveNextCall(assignment, step, state, tools);
-  let step = await openingStep(assignment, copy, async (state, tools) =>
-    withNextCall(await open(work.agent, state, tools, copy), state, tools),
+  let step = await openingStep<Run>(assignment, copy, async (state, tools) =>
+    state.isAwaitingFiles
+      ? { change: tools.begin(null), run: null, next: "wait", waitMs: crowdedWaitMs(lease.attempt) }
+      : withNextCall(await open(work.agent, state, tools, copy), state, tools),
   );
   let outages = lease.outages;
 
   while (step.run?.meter.call && step.next === "continue") {
     const { run } = step;
-    const { request, timeoutMs } = nextRequest(run, step.run.meter.call);
-    const reply = await model(request, timeoutMs);
+    const { reply, refusals } = await callWithFiles(run, step.run.meter.call, model, bucket);
     const setback = reply.stop === "interrupted" ? reply.setback : undefined;
 
     step = await turnStep(assignment, run, async (state, tools) => {
-      const taken = await takeTurn(run, reply, state, tools, embed);
+      const taken = await takeTurn(
+        { ...run, given: [...run.given, ...refusals] },
+        reply,
+        state,
+        tools,
+        embed,
+      );
       if (setback instanceof Outage && outages + 1 === OUTAGES_BEFORE_NOTICE && taken.next !== "stop") {
         taken.change.post(
           { task: work.task },

@@ -17,6 +17,7 @@ export const TOOL_NAMES = [
   "open",
   "remember",
   "report",
+  "deliver",
   "propose",
   "propose_decision",
   "ask_human",

@@ -1,10 +1,21 @@
 import { z } from "zod";
 import { Event } from "./event.ts";
+import { type Attachment, fileLabel } from "./files/attachment.ts";
 import { Task, taskLabel } from "./task.ts";
 
 // Tasks and events as the API and the CLI show them. Users' scripts depend on these shapes.
 
 const Label = z.string().describe("Such as T-42");
+
+const ApiFile = z.object({
+  id: z.string().describe("Such as F-7"),
+  name: z.string(),
+  mediaType: z.string(),
+  bytes: z.int(),
+  addedBy: z.string(),
+  addedAt: z.iso.datetime(),
+  url: z.string().describe("Its path on this server. It takes the same token."),
+});
 
 export const ApiTask = Task.pick({
   title: true,
@@ -20,13 +31,15 @@ export const ApiTask = Task.pick({
   createdAt: z.iso.datetime(),
   deferredUntil: z.iso.datetime().nullable(),
   due: z.iso.datetime().nullable(),
+  files: z.array(ApiFile),
 });
 export type ApiTask = z.infer<typeof ApiTask>;
 
 export const ApiEvent = Event.extend({ at: z.iso.datetime(), task: Label.nullable() });
 export type ApiEvent = z.infer<typeof ApiEvent>;
 
-export function toApiTask(task: Task): ApiTask {
+/** `files` may hold other tasks' too. */
+export function toApiTask(task: Task, files: Attachment[] = []): ApiTask {
   const { title, body, status, assignee, project, priority, createdBy, thread } = task;
   const times = {
     createdAt: task.createdAt.toISOString(),
@@ -44,7 +57,21 @@ export function toApiTask(task: Task): ApiTask {
     createdBy,
     ...times,
     thread,
+    files: files.filter((file) => file.task === task.id).map(toApiFile),
   };
+}
+
+function toApiFile({
+  id,
+  task,
+  name,
+  mediaType,
+  bytes,
+  addedBy,
+  addedAt,
+}: Attachment): z.infer<typeof ApiFile> {
+  const url = `/api/tasks/${taskLabel(task)}/files/${fileLabel(id)}`;
+  return { id: fileLabel(id), name, mediaType, bytes, addedBy, addedAt: addedAt.toISOString(), url };
 }
 
 export function toApiEvent(event: Event): ApiEvent {

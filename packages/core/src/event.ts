@@ -25,6 +25,8 @@ export type EventType =
       | "addressed"
       | "input"
       | "input_read"
+      | "attached"
+      | "file_refused"
       | "read_outside_text"
       | "reported"
       | "asked"
@@ -43,6 +45,7 @@ export type EventType =
   | "trust.demoted"
   | `token.${"issued" | "revoked"}`
   | "automation.suggested"
+  | "files.withdrawn"
   | `orchestrator.${"away" | "back"}`
   | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "retracted" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`

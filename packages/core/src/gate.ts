@@ -1,5 +1,6 @@
 import type { Action, ActionRequest } from "./actions/action.ts";
 import { type Agent, TOOL_NAMES, type ToolName } from "./agent.ts";
+import { FILE_LIMITS } from "./files/attachment.ts";
 import { LIMITS } from "./limits.ts";
 import { isPaused, type Pause } from "./pause.ts";
 import type { Task } from "./task.ts";
@@ -19,6 +20,7 @@ export interface Attempt {
 const USES_PER_RUN: Partial<Record<ToolName, number>> = {
   propose: LIMITS.proposalsPerRun,
   report: LIMITS.reportsPerRun,
+  deliver: FILE_LIMITS.perRun,
   remember: LIMITS.memoriesPerRun,
   report_okr: LIMITS.reportsPerRun,
 };

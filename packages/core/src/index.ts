@@ -22,6 +22,7 @@ export * from "./decision.ts";
 export * from "./decisions/index.ts";
 export * from "./describe-event.ts";
 export * from "./event.ts";
+export * from "./files/index.ts";
 export * from "./gate.ts";
 export * from "./give-up.ts";
 export { deadlineOf } from "./grammar/due-clause.ts";

@@ -21,6 +21,14 @@ export const Work = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("report"), report: ReportName, schedule: z.string().optional() }),
   z.object({ kind: z.literal("home"), team: z.string(), user: z.string() }),
   z.object({ kind: z.literal("index") }),
+  z.object({ kind: z.literal("file"), task: z.int(), file: z.int() }),
+  z.object({
+    kind: z.literal("share-file"),
+    task: z.int(),
+    file: z.int(),
+    text: z.string(),
+    origin: PostOrigin,
+  }),
   z.object({
     kind: z.literal("decide"),
     key: z.string(),
@@ -79,6 +87,10 @@ export function routingOf(work: Work): Routing {
       return { queue: "repo", strand: "path" in work.ruling ? work.ruling.path : "decisions" };
     case "setup":
       return { queue: "repo", strand: "answers" };
+    case "file":
+      // One seat, so that a Worker holds one large file at a time.
+      return { queue: "files", strand: `files:${work.task}` };
+    case "share-file":
     case "action-card":
     case "thread":
       return { queue: "posts", strand: strandOf(work) };
@@ -135,5 +147,8 @@ export function staffingOf(queue: string): {
   if (queue === "cards") return { worker: "broadcaster", seats: 1, lingerMs: CARD_DELAY_MS };
   const isSlow = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading" || queue === "actions";
   if (isSlow) return { worker: "runner", seats: 3 };
-  return { worker: queue === "index" || queue === "reports" ? "runner" : "broadcaster", seats: 1 };
+  return {
+    worker: queue === "index" || queue === "files" || queue === "reports" ? "runner" : "broadcaster",
+    seats: 1,
+  };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Actor } from "./actor.ts";
+import { OfferedFile } from "./files/offered.ts";
 import type { Destination } from "./post.ts";
 import type { Thread } from "./workspace.ts";
 
@@ -35,6 +36,7 @@ export const Message = z.object({
   action: z.uuid().optional(),
   /** When the button that was pressed was drawn. */
   drawnAt: z.coerce.date().optional(),
+  files: z.array(OfferedFile).optional(),
 });
 export type Message = z.infer<typeof Message>;
 

@@ -6,6 +6,7 @@ export { isRefused } from "./commit.ts";
 export { type Database, openDatabase } from "./database.ts";
 export * from "./decisions/index.ts";
 export { Cursor, type EventPage, readEvents } from "./events.ts";
+export * from "./files/index.ts";
 export * from "./health.ts";
 export * from "./jobs/claim.ts";
 export { LEASE_MS, type Lease, renewLease, workOf } from "./jobs/lease.ts";

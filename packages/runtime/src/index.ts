@@ -1,3 +1,4 @@
+export type { Download } from "./download.ts";
 export * from "./lane.ts";
 export * from "./log.ts";
 export * from "./settings.ts";

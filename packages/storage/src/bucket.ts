@@ -14,6 +14,8 @@ export interface Bucket {
   put(path: string, bytes: Uint8Array, mediaType: string): Promise<void>;
   /** Null if there is no such object. */
   get(path: string): Promise<Uint8Array<ArrayBuffer> | null>;
+  /** The same, without holding it in memory. */
+  stream(path: string): Promise<ReadableStream | null>;
   remove(paths: string[]): Promise<void>;
 }
 
@@ -28,6 +30,12 @@ export function openBucket({ SUPABASE_URL, SUPABASE_SECRET_KEY }: StorageSetting
     global: { fetch: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }) },
   });
   const objects = storage.from(BUCKET);
+  async function stream(path: string): Promise<ReadableStream | null> {
+    const { data, error } = await objects.download(path).asStream();
+    if (error?.statusCode === "404") return null;
+    if (error) throw setbackOf(error);
+    return data;
+  }
   return {
     async ensureBucket() {
       const { data, error } = await storage.getBucket(BUCKET);
@@ -46,14 +54,14 @@ export function openBucket({ SUPABASE_URL, SUPABASE_SECRET_KEY }: StorageSetting
       const { error } = await objects.upload(path, bytes, { contentType, upsert: true });
       if (error) throw setbackOf(error);
     },
+    stream,
     async get(path) {
-      const { data, error } = await objects.download(path).then(undefined, (cause: Failure) => {
-        // The connection broke in the middle of the body.
+      const body = await stream(path);
+      if (!body) return null;
+      const whole = await new Response(body).arrayBuffer().catch((cause: Error) => {
         throw setbackOf(cause);
       });
-      if (error?.statusCode === "404") return null;
-      if (error) throw setbackOf(error);
-      return new Uint8Array(await data.arrayBuffer());
+      return new Uint8Array(whole);
     },
     async remove(paths) {
       for (let start = 0; start < paths.length; start += MOST_REMOVED_AT_ONCE) {

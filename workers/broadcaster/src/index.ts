@@ -1,15 +1,9 @@
 import { slackClient } from "@agent-os/chat/slack/outbound";
 import type { Work } from "@agent-os/core";
 import { executeAction } from "@agent-os/plane";
-import {
-  type Job,
-  Lane,
-  orchestratorIds,
-  type PlaneBindings,
-  readSettings,
-  required,
-} from "@agent-os/runtime";
+import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
+import { shareDeliverable } from "./files.ts";
 import { postFirehose } from "./firehose.ts";
 import { showHome } from "./home.ts";
 import { deliverPost, openThread, redrawCard, showAction } from "./posts.ts";
@@ -20,13 +14,10 @@ import { commitSetup } from "./repo/setup.ts";
 import { syncCompany } from "./repo/sync.ts";
 import { explainThread, markThread } from "./rollback-posts.ts";
 import { undoInRepo } from "./rollback-repo.ts";
+import { SlackSettings } from "./settings.ts";
 import { connectWorkspace, sweep } from "./workspace.ts";
 
-const SlackSettings = z.object({
-  SLACK_BOT_TOKEN: required,
-  SLACK_API_URL: z.url().optional(),
-  ORCHESTRATOR_SLACK_ID: orchestratorIds,
-});
+export { ChatFiles } from "./files.ts";
 
 const GitHubSettings = z.object({
   GITHUB_TOKEN: required,
@@ -49,6 +40,8 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
     switch (work.kind) {
       case "post":
         return deliverPost(job, slack, work);
+      case "share-file":
+        return shareDeliverable(job, slack, work);
       case "thread":
         return openThread(job, slack, work);
       case "action-card":
@@ -73,5 +66,5 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
   }
 }
 
-// A Worker needs a default export, though this one is reached only through its lanes.
+// A Worker needs a default export, though this one is reached only through its lanes and `ChatFiles`.
 export default {} satisfies ExportedHandler;

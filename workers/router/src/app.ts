@@ -4,7 +4,10 @@ import type { PlaneBindings } from "@agent-os/runtime";
 import { OpenAPIHono } from "@hono/zod-openapi";
 
 export interface RouterEnv {
-  Bindings: PlaneBindings & { EMBEDDINGS: { embed(query: string): Promise<number[] | undefined> } };
+  Bindings: PlaneBindings & {
+    EMBEDDINGS: { embed(query: string): Promise<number[] | undefined> };
+    FILES: { read(path: string): Promise<ReadableStream | null> };
+  };
   Variables: { database: Database; caller: Caller };
 }
 

@@ -1,17 +1,26 @@
-import { anthropicModel, type Model, makeReport, readMessage, workOnTask } from "@agent-os/agent";
+import {
+  anthropicModel,
+  anthropicPdfCounter,
+  type Model,
+  makeReport,
+  readMessage,
+  workOnTask,
+} from "@agent-os/agent";
 import type { Work } from "@agent-os/core";
 import { executeAction, undoDeed } from "@agent-os/plane";
 import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
 import { executorsFor } from "./executors.ts";
+import { bucketOf, type FileBindings, workOnFile } from "./files.ts";
 import { workOnIndex } from "./index-job.ts";
 import { queryEmbedder } from "./search.ts";
 
+export { Files } from "./files.ts";
 export { Embeddings } from "./search.ts";
 
 const Settings = z.object({ ANTHROPIC_API_KEY: required, ANTHROPIC_BASE_URL: z.url().optional() });
 
-export class RunnerLane extends Lane<PlaneBindings> {
+export class RunnerLane extends Lane<PlaneBindings & FileBindings> {
   #client: Model | undefined;
 
   get #model(): Model {
@@ -26,13 +35,23 @@ export class RunnerLane extends Lane<PlaneBindings> {
     if (work.kind === "act") return executeAction(job, work, executorsFor(this.env));
     if (work.kind === "report")
       return makeReport(job, work.report, Settings.safeParse(this.env).success ? this.#model : null);
+    if (work.kind === "file") {
+      const { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL } = readSettings(Settings, this.env, "runner");
+      return workOnFile(job, work, this.env, anthropicPdfCounter(ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL));
+    }
     const { database, lease, shouldYield } = job;
     if (work.kind === "run")
-      return workOnTask({ database, lease, work }, this.#model, shouldYield, queryEmbedder(this.env));
+      return workOnTask(
+        { database, lease, work },
+        this.#model,
+        shouldYield,
+        () => bucketOf(this.env),
+        queryEmbedder(this.env),
+      );
     if (work.kind === "read") return readMessage(database, lease, work.message, this.#model);
     throw new Error(`The runner does not work ${work.kind} jobs. Deploy all four Workers from one release.`);
   }
 }
 
-// A Worker needs a default export, though this one is reached only through its lanes and `Embeddings`.
+// A Worker needs a default export, though this one is reached only through its lanes and named entrypoints.
 export default {} satisfies ExportedHandler;

@@ -1,4 +1,5 @@
 import { askHuman } from "./ask-human.ts";
+import { deliver } from "./deliver.ts";
 import { finish } from "./finish.ts";
 import { handOff } from "./hand-off.ts";
 import { open } from "./open.ts";
@@ -21,6 +22,7 @@ export const TOOLS: readonly Tool[] = [
   tidyMemory,
   report,
   reportOkr,
+  deliver,
   propose,
   proposeDecision,
   proposeKnowledge,

@@ -1,27 +1,33 @@
 import {
+  FileReference,
   type Memory,
   MemoryReference,
   memoryLabel,
   type Part,
+  pageOf,
+  pagesIn,
+  type Task,
   TaskReference,
   taskLabel,
 } from "@agent-os/core";
 import { z } from "zod";
 import { eventTag } from "../context/opening.ts";
 import { tag } from "../context/sheet.ts";
+import { openFile } from "../files/open-file.ts";
 import { defineTool, type Tool, type ToolContext, ToolMistake } from "./tool.ts";
-
-const PAGE_CHARACTERS = 20_000;
 
 export const open: Tool = defineTool({
   name: "open",
-  description: "Read the whole of a file (by path), a task (T-42) or a memory (M-7).",
+  description: "Read the whole of a file (by path, or F-3), a task (T-42) or a memory (M-7).",
   input: z.object({ id: z.string().max(500), page: z.int().min(1).default(1) }),
   async use({ id, page }, context) {
+    const fileId = FileReference.safeParse(id.trim()).data;
+    const attached = fileId ? await context.desk.attachment(fileId) : null;
+    if (attached?.isVisible && maySee(attached.task, context)) return openFile(attached, page, context);
     const found = await find(id.trim(), context);
     if (!found) throw new ToolMistake(`There is no ${id} that you can open. Recall gives ids.`);
-    const pages = Math.ceil(found.text.length / PAGE_CHARACTERS);
-    const text = found.text.slice((page - 1) * PAGE_CHARACTERS, page * PAGE_CHARACTERS).toWellFormed();
+    const pages = pagesIn(found.text);
+    const text = pageOf(found.text, page);
     return context.give(found.tier, found.name, pages > 1 ? `${text}\n(Page ${page} of ${pages}.)` : text);
   },
 });
@@ -32,11 +38,16 @@ export function mayRead({ owner, project, state }: Memory, { agent, task }: Tool
   return state === "active" && (isInScope || task.chore === "tidy-memory");
 }
 
+/** Another project's tasks are out of sight. So are the editor's, who has read private memories. */
+function maySee({ id, project, chore }: Task, { task }: ToolContext): boolean {
+  return (project ?? task.project) === task.project && (chore !== "tidy-memory" || id === task.id);
+}
+
 async function find(
   id: string,
   context: ToolContext,
 ): Promise<{ tier: Part["tier"]; name: string; text: string } | null> {
-  const { desk, agent, agents, task } = context;
+  const { desk, agent, agents } = context;
   const memoryId = MemoryReference.safeParse(id).data;
   if (memoryId) {
     const [memory] = await desk.memories([memoryId]);
@@ -51,9 +62,7 @@ async function find(
   const taskId = TaskReference.safeParse(id).data;
   if (taskId) {
     const story = await desk.story(taskId);
-    if (!story?.events[0]?.text || (story.task.project ?? task.project) !== task.project) return null;
-    // The editor has read private memories.
-    if (story.task.chore === "tidy-memory" && taskId !== task.id) return null;
+    if (!story?.events[0]?.text || !maySee(story.task, context)) return null;
     const name = taskLabel(taskId);
     const head = tag("task", story.task.body, {
       id: name,

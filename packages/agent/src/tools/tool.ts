@@ -12,6 +12,7 @@ import {
 import type { Desk } from "@agent-os/plane";
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
+import type { OpenedFile } from "../files/opened.ts";
 
 /** What a tool may touch. Its effects join the turn's change, and commit with the checkpoint or not at all. */
 export interface ToolContext {
@@ -22,6 +23,8 @@ export interface ToolContext {
   desk: Desk;
   /** Puts on record that the run was given this text, and returns it. */
   give(tier: Part["tier"], name: string, text: string): string;
+  /** The files in the run's conversation. One that a tool adds follows its result. */
+  opened: OpenedFile[];
   wasGiven(name: string): boolean;
   /** The run is near a limit, and has been told so. */
   isNearLimit: boolean;

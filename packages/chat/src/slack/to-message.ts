@@ -1,8 +1,26 @@
-import { type Actor, type Message, storable } from "@agent-os/core";
+import {
+  type Actor,
+  fileName,
+  type Message,
+  mediaTypeOf,
+  type OfferedFile,
+  ONLY_FILES,
+  storable,
+} from "@agent-os/core";
 import { z } from "zod";
 
 export const Timestamp = z.string().regex(/^\d{1,12}\.\d{1,9}$/);
 export const SlackId = z.string().regex(/^[\w-]{1,64}$/);
+
+/** In a channel that is shared with another workspace, Slack sends little more than the id. */
+const SlackFile = z.object({
+  id: SlackId.optional(),
+  name: z.string().nullish(),
+  mimetype: z.string().nullish(),
+  size: z.int().min(0).nullish(),
+  mode: z.string().nullish(),
+  is_external: z.boolean().nullish(),
+});
 
 /** A message as both the Events API and the history methods give it. */
 export const SlackMessage = z.object({
@@ -13,7 +31,7 @@ export const SlackMessage = z.object({
   ts: Timestamp,
   thread_ts: Timestamp.optional(),
   blocks: z.unknown().optional(),
-  files: z.array(z.object({ name: z.string().nullish() })).default([]),
+  files: z.array(SlackFile).default([]),
 });
 export type SlackMessage = z.infer<typeof SlackMessage>;
 
@@ -49,9 +67,7 @@ export function toMessage(listener: Listener, channel: string, posted: SlackMess
   if (!actor || posted.bot_id || !HUMAN_SUBTYPES.includes(posted.subtype)) return null;
   const { team, botUser } = listener;
   const { text, mentionsApp } = decode(withEmoji(posted.text, posted.blocks), botUser);
-  const attachments = posted.files.map(
-    ({ name }) => `(Attached: ${name ?? "a file"}. Agents cannot open files.)`,
-  );
+  const files = filesOf(posted);
   const key = messageKey(team, channel, posted.ts);
   const threadTs = posted.thread_ts && posted.thread_ts !== posted.ts ? posted.thread_ts : null;
   return {
@@ -59,13 +75,23 @@ export function toMessage(listener: Listener, channel: string, posted: SlackMess
     ref: key,
     actor,
     saidAt: timeOf(posted.ts),
-    text: storable([text, ...attachments].join("\n").trim()),
+    text: storable(text) || (files.length > 0 ? ONLY_FILES : ""),
     form: "typed",
     addressed: mentionsApp || isDirect(channel),
     place: { team, channel, ts: posted.ts, threadTs, isDirect: isDirect(channel) },
     task: null,
     preview: null,
+    ...(files.length > 0 && { files }),
   };
+}
+
+/** A file that was deleted leaves a tombstone in its message. */
+export function filesOf({ files }: Pick<SlackMessage, "files">): OfferedFile[] {
+  return files.flatMap(({ id, name, mimetype, size, mode, is_external }) => {
+    if (!id || mode === "tombstone") return [];
+    const described = { name: fileName(name ?? ""), mediaType: mediaTypeOf(mimetype), bytes: size ?? 0 };
+    return { chatId: id, ...described, isExternal: is_external ?? false };
+  });
 }
 
 const Emoji = z.object({

@@ -1,4 +1,5 @@
 import { answerAction } from "../actions/answer-action.ts";
+import { isOnlyFiles } from "../files/offered.ts";
 import { parseIntent } from "../grammar/parse-intent.ts";
 import type { Message } from "../message.ts";
 import { agentOf, type Task, taskLabel } from "../task.ts";
@@ -143,11 +144,17 @@ async function tell(exchange: Exchange, { agent, text }: IntentOf<"tell">): Prom
   return { ...routing, task: change.current(task) };
 }
 
-function prose(exchange: Exchange): Response {
+function prose(exchange: Exchange): Response | Promise<Response> {
   const { message, situation, change } = exchange;
   const { task } = situation;
-  if (task && takesInput(task)) return told(exchange, task, message.text);
+  if (task && (takesInput(task) || isOnlyFiles(message))) return told(exchange, task, message.text);
   if (!task && !isForUs(exchange)) return { reply: "" };
+  const [chief] = situation.agents;
+  if (chief && isOnlyFiles(message)) {
+    // There are no words for a model to read. As with words, what was not said to the app only makes a proposal.
+    const text = `Look at ${message.files?.map(({ name }) => name).join(", ")}`;
+    return startTask(exchange, { agent: chief.id, text, approved: message.addressed });
+  }
   change.enqueue({ kind: "read", message });
   const addressed = task && change.update(task, "task.addressed", spokenAt(task, message.saidAt));
   return { reply: "👀 Reading that…", task: addressed ?? undefined };

@@ -21,6 +21,7 @@ export const CLASSES: Record<string, ActionClass> = {
   "task.propose": { phrase: "propose tasks", level: "auto", tool: "propose" },
   "task.hand_off": { phrase: "hand tasks on", level: "auto", tool: "hand_off" },
   "task.report": { phrase: "post progress notes", level: "auto", tool: "report" },
+  "task.deliver": { phrase: "deliver files", level: "auto", tool: "deliver" },
   "memory.write": { phrase: "note memories", level: "auto", tool: "remember" },
   "okr.report": { phrase: "report progress on OKRs", level: "auto", tool: "report_okr" },
 };

@@ -83,5 +83,8 @@ function abandon(database: Database, lease: Lease, work: Work | undefined, lastE
 
 export function retryingParkedJobs(session: Session): Write {
   const statement = session.update(jobs).set({ parked: false, failures: 0, lastError: null, dueAt: NOW });
-  return { statement: statement.where(sql`parked`), wakes: ["posts", "cards", "marks", "repo", "actions"] };
+  return {
+    statement: statement.where(sql`parked`),
+    wakes: ["posts", "cards", "marks", "repo", "actions", "files"],
+  };
 }

@@ -11,6 +11,7 @@ import {
 } from "@agent-os/core";
 import { isRefused, type Write } from "../commit.ts";
 import type { Database, Session } from "../database.ts";
+import { keepingFiles } from "../files/messages.ts";
 import { retryingParkedJobs } from "../jobs/setbacks.ts";
 import { keepingCorrection } from "../memories/corrections.ts";
 import { messages, previews } from "../schema/index.ts";
@@ -62,7 +63,8 @@ export async function answerOnce(
         lookups: lookupsFor(session, message, situation),
       };
       const response: Answer =
-        answerFromBeforeRestore(message, restoredAt) ?? keepingCorrection(exchange, await answer(exchange));
+        answerFromBeforeRestore(message, restoredAt) ??
+        (await keepingFiles(exchange, keepingCorrection(exchange, await answer(exchange))));
       await demoting(
         session,
         change,

@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { isRefused } from "../commit.ts";
 import { type Database, queryRow } from "../database.ts";
+import { withdrawingFiles } from "../files/messages.ts";
 import { list, NOW } from "../fragments.ts";
 import { withdrawingMemory } from "../memories/withdrawn.ts";
 import { findTask } from "../tasks.ts";
@@ -45,6 +46,7 @@ export async function receiveWithdrawal(database: Database, withdrawal: Withdraw
       const alongside = [key, ...unspent].map((taken) => recording(session, { key: taken, ref, saidAt }));
       if (effects?.task) alongside.push(retracting(effects.task, ref));
       alongside.push(...(await withdrawingMemory(session, change, withdrawal)));
+      alongside.push(...(await withdrawingFiles(session, change, withdrawal)));
       return { result: undefined, change, alongside };
     });
   } catch (error) {

@@ -1,9 +1,19 @@
-import { type Change, type Described, Event, type Hit, type Memory, type Task } from "@agent-os/core";
+import {
+  type Attachment,
+  type Change,
+  type Described,
+  Event,
+  type Hit,
+  type Memory,
+  type Task,
+} from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Write } from "../commit.ts";
 import { queryRow, type Session } from "../database.ts";
 import { eventWithText } from "../events.ts";
+import { addingFile, type NewFile } from "../files/add.ts";
+import { type FoundFile, findFile } from "../files/reads.ts";
 import { list } from "../fragments.ts";
 import { markingTidied, OVERFULL_OWNERS } from "../memories/chores.ts";
 import { findMemories, type MemoryDraft, noting, retiring } from "../memories/note.ts";
@@ -51,6 +61,16 @@ export class Desk {
   async unansweredProposals(agent: string): Promise<number> {
     const statement = sql`select ${unansweredProposals(sql`${agent}`)} as count`;
     return (await queryRow(this.#session, z.object({ count: z.int() }), statement)).count;
+  }
+
+  attachment(id: number): Promise<FoundFile | null> {
+    return findFile(this.#session, id);
+  }
+
+  async attach(change: Change, task: Task, added: NewFile): Promise<Attachment> {
+    const { file, write } = await addingFile(this.#session, change, task, added);
+    this.writes.push(write);
+    return file;
   }
 
   memories(ids: number[]): Promise<Memory[]> {

@@ -5,6 +5,7 @@ import { Books, booksOf } from "../budgets/books.ts";
 import { Purse, racingForRoom } from "../budgets/purse.ts";
 import type { Write } from "../commit.ts";
 import { type Database, queryRow } from "../database.ts";
+import { isAwaitingFiles } from "../files/reads.ts";
 import { agentById, COLLEAGUES, list, NOW, PAUSES, TASK } from "../fragments.ts";
 import { finishing, keeping, type Lease } from "../jobs/lease.ts";
 import { MAY_HAVE_MISSED_MESSAGES } from "../tick/missed-messages.ts";
@@ -27,6 +28,8 @@ const RunState = z.object({
   pauses: z.array(Pause),
   /** The company's, the agent's and the task's. */
   books: Books,
+  /** Some of the task's files are still on their way to Storage. */
+  isAwaitingFiles: z.boolean(),
   /** What no run has read, newest first. Withdrawn words are left out. */
   unread: z.array(Input).transform((inputs) => inputs.filter(({ text }) => text)),
 });
@@ -106,7 +109,7 @@ function step<State extends RunState, Run extends StoredRun>(
     where task = tasks.id and type = 'task.input' order by events.id desc limit tasks.unread`;
   const statement = sql`
     select ${NOW} as now, ${TASK} as task, ${agentById(work.agent)} as agent, ${COLLEAGUES} as agents,
-      ${PAUSES} as pauses, ${list(unread)} as unread,
+      ${PAUSES} as pauses, ${list(unread)} as unread, ${isAwaitingFiles(work.task)} as "isAwaitingFiles",
       ${booksOf(["company", `agent:${work.agent}`, `task:${work.task}`])} as books ${moreColumns}
     from agent_os.tasks, agent_os.company where tasks.id = ${work.task}`;
 

@@ -1,3 +1,4 @@
+import type { Attachment, FileSource, Legibility } from "@agent-os/core";
 import { integer, jsonb, text } from "drizzle-orm/pg-core";
 import { group, schema, time } from "./columns.ts";
 
@@ -12,6 +13,8 @@ export const attachments = schema.table("attachments", {
   addedBy: text("added_by").notNull(),
   addedAt: time("added_at").notNull(),
   cause: text().notNull(),
-  state: text().$type<"pending" | "stored" | "failed" | "withdrawn">().notNull(),
-  source: jsonb(),
+  state: text().$type<Attachment["state"]>().notNull(),
+  source: jsonb().$type<FileSource>(),
+  legibility: jsonb().$type<Legibility>(),
+  sharedAs: text("shared_as"),
 });

@@ -3,6 +3,7 @@ import { refuse } from "../errors.ts";
 import { authenticate } from "./authenticate.ts";
 import { commands } from "./commands.ts";
 import { events } from "./events.ts";
+import { files } from "./files.ts";
 import { memories } from "./memories.ts";
 import { recall } from "./recall.ts";
 import { status } from "./status.ts";
@@ -27,6 +28,7 @@ api.use(authenticate, async (context, next) => {
 });
 
 api.route("/tasks", tasks);
+api.route("/tasks", files);
 api.route("/memories", memories);
 api.route("/events", events);
 api.route("/commands", commands);

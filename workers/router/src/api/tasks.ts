@@ -8,7 +8,7 @@ import {
   textUpTo,
   toApiTask,
 } from "@agent-os/core";
-import { createTask, findTask, listTasks } from "@agent-os/plane";
+import { createTask, filesOfTasks, findTask, listTasks } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { routes } from "../app.ts";
@@ -80,7 +80,11 @@ tasks.openapi(
     const { database, caller } = context.var;
     const filter = { ...page, openOnly: open === "true", isForAgent: caller.agent !== null };
     const found = await listTasks(database.session, filter);
-    return context.json({ tasks: found.map(toApiTask) }, 200);
+    const files = await filesOfTasks(
+      database.session,
+      found.map(({ id }) => id),
+    );
+    return context.json({ tasks: found.map((task) => toApiTask(task, files)) }, 200);
   },
 );
 
@@ -97,7 +101,7 @@ tasks.openapi(
     const task = await findTask(context.var.database.session, id);
     const isHidden = context.var.caller.agent && task?.chore === "tidy-memory";
     if (!task || isHidden) refuse(404, `There is no ${taskLabel(id)}. GET /api/tasks lists the tasks.`);
-    return context.json(toApiTask(task), 200);
+    return context.json(toApiTask(task, await filesOfTasks(context.var.database.session, [id])), 200);
   },
 );
 

@@ -3,6 +3,7 @@ import { z } from "zod";
 import {
   actorFor,
   decode,
+  filesOf,
   isDirect,
   type Listener,
   messageKey,
@@ -37,9 +38,15 @@ export function fromMessageEvent(listener: Listener, event: { subtype?: string |
 
 function fromAmendment(listener: Listener, event: z.infer<typeof Amended>): Inbound {
   const original = event.previous_message && toMessage(listener, event.channel, event.previous_message);
+  if (!original?.place) return null;
+  // Deleting one of a message's files takes the message back.
+  const isDeleted =
+    !event.message ||
+    event.message.subtype === "tombstone" ||
+    filesOf(event.message).length < (original.files?.length ?? 0);
   // An unfurled link or a new reply changes a message without changing its words.
-  if (!original?.place || event.message?.text === event.previous_message?.text) return null;
-  const how = !event.message || event.message.subtype === "tombstone" ? "deleted" : "edited";
+  if (!isDeleted && event.message?.text === event.previous_message?.text) return null;
+  const how = isDeleted ? "deleted" : "edited";
   const { ref, actor, place } = original;
   const key = `${ref}:${how}:${event.event_ts}`;
   return { withdrawal: { key, ref, actor, place, how, saidAt: timeOf(event.event_ts) } };

@@ -1,0 +1,59 @@
+import { Hopeless, NO_USAGE, type OpenCall, type Part } from "@agent-os/core";
+import type { Bucket } from "@agent-os/storage";
+import { partOf } from "../context/sheet.ts";
+import type { Model, ModelReply } from "../model.ts";
+import { nextRequest, type Run } from "../run.ts";
+import { blockOf } from "./blocks.ts";
+import { type OpenedFile, openedIn, type ResultBlock, withContent } from "./opened.ts";
+
+const REFUSED =
+  "The model's API refused this file, or another that was opened with it. It may be damaged or too large. If you opened several, try one at a time. Otherwise go on without it, and say so.";
+const UNSENT = { stop: "interrupted", usage: NO_USAGE, servedBy: null, elapsedMs: 0 } as const;
+
+export interface Called {
+  reply: ModelReply;
+  /** To add to what the run was given. They mark files that its requests leave out from now on. */
+  refusals: Part[];
+}
+
+/** Makes a run's next call, with the content of each file that it has opened. Like a Model, it never throws. */
+export async function callWithFiles(
+  run: Run,
+  call: OpenCall,
+  model: Model,
+  bucket: () => Bucket,
+): Promise<Called> {
+  const { request, timeoutMs } = nextRequest(run, call);
+  const opened = openedIn(run.messages);
+  if (opened.length === 0) return { reply: await model(request, timeoutMs), refusals: [] };
+
+  // By place and not by id, so that opening a file again changes nothing earlier in the prompt.
+  const markOf = (file: OpenedFile): string => `refusal of opened file ${opened.indexOf(file) + 1}`;
+  const wanted = opened.filter((file) => !run.given.some(({ name }) => name === markOf(file)));
+  let blocks: Map<OpenedFile, ResultBlock>;
+  try {
+    blocks = await readBlocks(wanted, bucket());
+  } catch (setback) {
+    return { reply: { ...UNSENT, content: [], setback: setback as Error }, refusals: [] };
+  }
+  const messages = withContent(run.messages, (file) => blocks.get(file) ?? { type: "text", text: REFUSED });
+  const reply = await model({ ...request, messages }, timeoutMs);
+
+  // Whatever came before the model's last turn has been accepted once.
+  const latest = openedIn(run.messages.slice(run.messages.findLastIndex(({ role }) => role === "assistant")));
+  const suspects = latest.filter((file) => file.as !== "text" && wanted.includes(file));
+  if (!(reply.setback instanceof Hopeless) || suspects.length === 0) return { reply, refusals: [] };
+  const { setback: _, ...forgiven } = reply;
+  return { reply: forgiven, refusals: suspects.map((file) => partOf("working", markOf(file), REFUSED)) };
+}
+
+/** One object at a time, and once however many of its pages are open. */
+async function readBlocks(files: OpenedFile[], bucket: Bucket): Promise<Map<OpenedFile, ResultBlock>> {
+  const blocks = new Map<OpenedFile, ResultBlock>();
+  for (const [path, pages] of Map.groupBy(files, (file) => file.path)) {
+    const bytes = await bucket.get(path);
+    if (!bytes) throw new Hopeless(`${pages[0]?.label}, which this run had opened, is no longer in Storage.`);
+    for (const page of pages) blocks.set(page, blockOf(page, bytes));
+  }
+  return blocks;
+}

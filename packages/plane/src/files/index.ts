@@ -1,0 +1,2 @@
+export { recordDelay, recordShare, recordStored, recordUnfetched } from "./progress.ts";
+export { type FoundFile, filesOfTasks, findFile } from "./reads.ts";

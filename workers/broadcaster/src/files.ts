@@ -1,0 +1,42 @@
+import { WorkerEntrypoint } from "cloudflare:workers";
+import { downloadFile, type SlackClient, shareFile, slackClient } from "@agent-os/chat/slack/outbound";
+import { errorMessage, fileLabel, Hopeless, Outage, taskLabel, type WorkOf } from "@agent-os/core";
+import { findFile, recordShare } from "@agent-os/plane";
+import { type Download, type Job, readSettings } from "@agent-os/runtime";
+import { SlackSettings } from "./settings.ts";
+
+/** Serves the runner, which does not hold Slack's token. */
+export class ChatFiles extends WorkerEntrypoint {
+  async download(chatId: string): Promise<Download> {
+    try {
+      const { SLACK_BOT_TOKEN, SLACK_API_URL } = readSettings(SlackSettings, this.env, "broadcaster");
+      return { bytes: await downloadFile(slackClient(SLACK_BOT_TOKEN, SLACK_API_URL), chatId) };
+    } catch (error) {
+      const reason = errorMessage(error);
+      return error instanceof Outage
+        ? { outage: reason, retryAfterMs: error.retryAfterMs }
+        : { refusal: reason };
+    }
+  }
+}
+
+/** A deliverable's text travels in its job, as a post's does, so the broadcaster never needs Storage. */
+export async function shareDeliverable(
+  job: Job,
+  slack: SlackClient,
+  work: WorkOf<"share-file">,
+): Promise<void> {
+  const found = await findFile(job.database.session, work.file);
+  if (!found?.isVisible) return;
+  const { file, task } = found;
+  if (!task.thread) throw new Hopeless(`${taskLabel(task.id)} has no thread for ${fileLabel(file.id)} yet.`);
+  await shareFile(slack, {
+    thread: task.thread,
+    name: file.name,
+    title: `${fileLabel(file.id)} ${file.name}`,
+    bytes: new Uint8Array(new TextEncoder().encode(work.text)),
+    earlier: file.sharedAs,
+    unsureForMs: job.lease.unsureForMs,
+    record: (id) => recordShare(job, file.id, id),
+  });
+}
