@@ -9,6 +9,10 @@ import { AGENTS } from "./subject.ts";
 const RUNS = 200;
 const WARM_UP = 20;
 
+function noBucket(): never {
+  throw new Error("These runs open no file.");
+}
+
 /**
  * From a claimed job to its model request: the read of all four tiers with search hits, the assembly and the
  * checkpoint. It runs the runner's own code in this process, as the Workers' role and through the pool.
@@ -32,7 +36,7 @@ export async function timeContext({ pooledUrl, stack }: Product): Promise<{ p50:
       const content = [{ type: "text" as const, text: write(10, 40), citations: null }];
       return { stop: "end_turn", content, usage: NO_USAGE, servedBy: null, elapsedMs: 0 };
     };
-    await workOnTask({ database, lease, work }, model, () => false);
+    await workOnTask({ database, lease, work }, model, () => false, noBucket);
   }
   await database.close();
   await stack.owner.pool.query("delete from agent_os.jobs");

@@ -7,8 +7,7 @@ import { blockOf } from "./blocks.ts";
 import { type OpenedFile, openedIn, type ResultBlock, withContent } from "./opened.ts";
 
 const REFUSED =
-  "The model's API refused this file, or another that was opened with it. It may be damaged or too large. If you opened several, try one at a time. Otherwise go on without it, and say so.";
-const UNSENT = { stop: "interrupted", usage: NO_USAGE, servedBy: null, elapsedMs: 0 } as const;
+  "This file could not be shown. It is no longer in Storage, or the model's API refused it or one that was opened with it. If you opened several, try one at a time. Otherwise go on without it, and say so.";
 
 export interface Called {
   reply: ModelReply;
@@ -30,21 +29,40 @@ export async function callWithFiles(
   // By place and not by id, so that opening a file again changes nothing earlier in the prompt.
   const markOf = (file: OpenedFile): string => `refusal of opened file ${opened.indexOf(file) + 1}`;
   const wanted = opened.filter((file) => !run.given.some(({ name }) => name === markOf(file)));
+  // Whatever came before the model's last turn has been sent once, and may not change.
+  const latest = openedIn(run.messages.slice(run.messages.findLastIndex(({ role }) => role === "assistant")));
+  const refusing = (files: OpenedFile[]): Part[] =>
+    files.map((file) => partOf("working", markOf(file), REFUSED));
   let blocks: Map<OpenedFile, ResultBlock>;
   try {
     blocks = await readBlocks(wanted, bucket());
   } catch (setback) {
-    return { reply: { ...UNSENT, content: [], setback: setback as Error }, refusals: [] };
+    return unsent(setback as Error);
   }
+  const missing = wanted.filter((file) => !blocks.has(file));
+  const lost = missing.find((file) => !latest.includes(file));
+  if (lost) return unsent(new Hopeless(`${lost.label}, which this run had read, has been deleted.`));
+
   const messages = withContent(run.messages, (file) => blocks.get(file) ?? { type: "text", text: REFUSED });
   const reply = await model({ ...request, messages }, timeoutMs);
 
-  // Whatever came before the model's last turn has been accepted once.
-  const latest = openedIn(run.messages.slice(run.messages.findLastIndex(({ role }) => role === "assistant")));
-  const suspects = latest.filter((file) => file.as !== "text" && wanted.includes(file));
-  if (!(reply.setback instanceof Hopeless) || suspects.length === 0) return { reply, refusals: [] };
+  const suspects = latest.filter((file) => file.as !== "text" && blocks.has(file));
+  if (!(reply.setback instanceof Hopeless) || suspects.length === 0)
+    return { reply, refusals: refusing(missing) };
   const { setback: _, ...forgiven } = reply;
-  return { reply: forgiven, refusals: suspects.map((file) => partOf("working", markOf(file), REFUSED)) };
+  return { reply: forgiven, refusals: refusing([...missing, ...suspects]) };
+}
+
+function unsent(setback: Error): Called {
+  const reply: ModelReply = {
+    stop: "interrupted",
+    content: [],
+    usage: NO_USAGE,
+    servedBy: null,
+    elapsedMs: 0,
+    setback,
+  };
+  return { reply, refusals: [] };
 }
 
 /** One object at a time, and once however many of its pages are open. */
@@ -52,7 +70,7 @@ async function readBlocks(files: OpenedFile[], bucket: Bucket): Promise<Map<Open
   const blocks = new Map<OpenedFile, ResultBlock>();
   for (const [path, pages] of Map.groupBy(files, (file) => file.path)) {
     const bytes = await bucket.get(path);
-    if (!bytes) throw new Hopeless(`${pages[0]?.label}, which this run had opened, is no longer in Storage.`);
+    if (!bytes) continue;
     for (const page of pages) blocks.set(page, blockOf(page, bytes));
   }
   return blocks;

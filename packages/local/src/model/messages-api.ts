@@ -1,6 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { Hono } from "hono";
+import { Hono, type HonoRequest } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { LRUCache } from "lru-cache";
 import { type Answer, generate } from "./answer.ts";
@@ -39,15 +39,28 @@ export function messagesApi(options: MessagesApiOptions): Hono {
     errorResponse({ status: error instanceof InvalidRequest ? 400 : 500, message: error.message }),
   );
 
-  app.post("/v1/messages", async ({ req, env }) => {
-    const request = parseRequest(await req.text());
-    if (!(request instanceof InvalidRequest)) onRequest(request);
+  function accepted(req: HonoRequest, request: ModelRequest | InvalidRequest): ModelRequest | Response {
     const key = req.header("x-api-key") ?? req.header("authorization")?.replace(/^Bearer /, "");
     if (key !== apiKey) return errorResponse({ status: 401, message: "invalid API key" });
     if (!req.header("anthropic-version")) throw new InvalidRequest("anthropic-version: header is required");
     if (request instanceof InvalidRequest) throw request;
     if (!KNOWN_MODELS.has(request.model))
       return errorResponse({ status: 404, message: `model: ${request.model}` });
+    return request;
+  }
+
+  app.post("/v1/messages/count_tokens", async ({ req }) => {
+    const request = accepted(req, parseRequest(await req.text(), true));
+    return request instanceof Response
+      ? request
+      : Response.json({ input_tokens: endOf(positionsIn(request)).tokens });
+  });
+
+  app.post("/v1/messages", async ({ req, env }) => {
+    const parsed = parseRequest(await req.text());
+    if (!(parsed instanceof InvalidRequest)) onRequest(parsed);
+    const request = accepted(req, parsed);
+    if (request instanceof Response) return request;
 
     const positions = positionsIn(request);
     const prompt = endOf(positions);

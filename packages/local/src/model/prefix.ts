@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { mediaTokens } from "./media.ts";
 import { type Block, blocksOf, type CacheControl, type ModelRequest } from "./request.ts";
 
 /** The prompt from its start to the end of one block. Caching and thinking signatures both go by prefix. */
@@ -49,7 +50,8 @@ export function endOf(positions: Position[]): Prefix {
 }
 
 export function extend(prefix: Prefix, role: string, block: Block): Prefix {
-  return append(prefix, [role, block.type, ...substanceOf(block)]);
+  const { digest, tokens } = append(prefix, [role, block.type, ...substanceOf(block)]);
+  return { digest, tokens: tokens + mediaTokens(block) };
 }
 
 /** Holds no secret, so a block stays valid when the stand-in restarts. */
@@ -74,6 +76,6 @@ function substanceOf(block: Block): unknown[] {
     case "tool_result":
       return [block.tool_use_id, block.is_error ?? false, blocksOf(block.content).map(substanceOf)];
     default:
-      return [block.source];
+      return [hash("sha256", JSON.stringify(block.source))];
   }
 }

@@ -76,14 +76,15 @@ const ModelRequest = z.strictObject({
 /** The part of the Messages API that the stand-in speaks. */
 export type ModelRequest = z.infer<typeof ModelRequest>;
 
-export function parseRequest(body: string): ModelRequest | InvalidRequest {
+/** A request to count tokens has no `max_tokens`. */
+export function parseRequest(body: string, isCounting = false): ModelRequest | InvalidRequest {
   let json: unknown;
   try {
     json = JSON.parse(body, wellFormed);
   } catch (error) {
     return new InvalidRequest(`The request body is not valid JSON: ${errorMessage(error)}`);
   }
-  const { error } = ModelRequest.safeParse(json);
+  const { error } = (isCounting ? ModelRequest.omit({ max_tokens: true }) : ModelRequest).safeParse(json);
   // Zod's copy would reorder a tool schema's keys, and their order is part of the prompt.
   return error ? new InvalidRequest(describe(error.issues, [])) : (json as ModelRequest);
 }

@@ -6,6 +6,7 @@ import type { Person } from "../slack/person.ts";
 import { Refusal } from "../slack/refusal.ts";
 import type { Workspace } from "../slack/workspace.ts";
 import { Act, perform } from "./acts.ts";
+import { officeFiles } from "./files.ts";
 import { markdownToHtml } from "./markdown.ts";
 import { pageHeaders, servePage } from "./serve-page.ts";
 import { streamView } from "./stream.ts";
@@ -31,6 +32,7 @@ export function officeApp({ workspace, events, person, orchestrator, banner = ""
   const app = new Hono();
   app.use(pageHeaders);
   app.route("/", servePage());
+  app.route("/office/files", officeFiles(workspace.files, person));
   app.get("/office/view", (context) => streamView(context, office));
   app.post(
     "/office/acts",

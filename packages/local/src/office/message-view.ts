@@ -2,6 +2,7 @@ import { oneLine, shorten } from "@agent-os/core";
 import type { Block } from "../slack/blocks.ts";
 import { APP } from "../slack/directory.ts";
 import type { StoredMessage } from "../slack/stored-message.ts";
+import { type FileView, viewOfFile } from "./files.ts";
 import { escapeHtml, markdownToHtml } from "./markdown.ts";
 import { mrkdwnToHtml, mrkdwnToTyped, plainText } from "./mrkdwn.ts";
 
@@ -12,6 +13,7 @@ export interface MessageView {
   ts: string;
   author: { name: string; icon: string; kind: "you" | "agent" | "app" | "other" };
   html: string;
+  files: FileView[];
   preview: string;
   /** The small print, which on a card is the task's status. */
   footer: string;
@@ -27,11 +29,13 @@ export function viewOf(message: StoredMessage, orchestrator: string): MessageVie
   const author = authorOf(message, orchestrator);
   const context = blocks.flatMap((block) => (block.type === "context" ? block.elements : []));
   const buttons = blocks.flatMap((block) => (block.type === "actions" ? block.elements : []));
+  const files = (message.files ?? []).map(viewOfFile);
   return {
     ts,
+    files,
     author,
     html: blocks.length > 0 ? blocks.map(blockToHtml).join("") : paragraph({ type: "mrkdwn", text }),
-    preview: shorten(oneLine(mrkdwnToTyped(text)), PREVIEW_CHARACTERS),
+    preview: shorten(oneLine(mrkdwnToTyped(text) || (files[0]?.name ?? "")), PREVIEW_CHARACTERS),
     footer: context.map((each) => (each.type === "mrkdwn" ? mrkdwnToTyped : plainText)(each.text)).join(" "),
     buttons: buttons.map(({ text, style }) => ({ label: text.text, style })),
     reactions: reactions.map(({ name, count, users }) => ({

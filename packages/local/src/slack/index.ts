@@ -8,6 +8,7 @@ import { Events } from "./events/events.ts";
 import { Sockets } from "./events/sockets.ts";
 import { type Person, personIn } from "./person.ts";
 import type { StoredMessage } from "./stored-message.ts";
+import { fileHost } from "./web-api/files.ts";
 import { type Access, type WebApi, webApi } from "./web-api/index.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -52,7 +53,10 @@ export async function startSlackStandIn(options: SlackStandInOptions): Promise<S
   const { app: api, calls, failNext } = webApi({ workspace, events, sockets, orchestrator }, options);
 
   const office = officeApp({ workspace, events, person, orchestrator, banner: options.banner });
-  const app = new Hono().route("/api", api).route("/", office);
+  const app = new Hono()
+    .route("/api", api)
+    .route("/", fileHost(workspace.files, options.botToken))
+    .route("/", office);
   const { url, server, close } = await listen(app, options.port).catch((error) => {
     workspace.close();
     throw error;

@@ -1,6 +1,7 @@
 import type { ChannelName } from "./directory.ts";
 import { encodeTyped } from "./encode-typed.ts";
 import type { Events, Status } from "./events/events.ts";
+import type { NewFile } from "./files.ts";
 import { Refusal } from "./refusal.ts";
 import type { StoredMessage } from "./stored-message.ts";
 import type { Workspace } from "./workspace.ts";
@@ -21,7 +22,7 @@ type ActOn = Act & { ts: string };
 
 /** What a person can do in Slack. Each resolves after the first attempt to tell the app. */
 export interface Person {
-  say(act: Act & { text: string; thread?: string | undefined }): Promise<Done>;
+  say(act: Act & { text: string; thread?: string | undefined; files?: NewFile[] }): Promise<Done>;
   edit(act: Omit<ActOn, "user"> & { text: string }): Promise<Done>;
   remove(act: Omit<ActOn, "user">): Promise<Done>;
   react(act: ActOn & { name: string; remove?: boolean | undefined }): Promise<Done>;
@@ -41,8 +42,17 @@ export function personIn(workspace: Workspace, events: Events, orchestrator: str
   }
 
   return {
-    async say({ channel, text, thread, user = orchestrator, deliver = true }) {
-      const message = workspace.post(channel, { user, text: encodeTyped(text), thread_ts: thread });
+    async say({ channel, text, thread, files, user = orchestrator, deliver = true }) {
+      const shared = files && {
+        subtype: "file_share" as const,
+        files: files.map((file) => workspace.files.add(file)),
+      };
+      const message = workspace.post(channel, {
+        user,
+        text: encodeTyped(text),
+        thread_ts: thread,
+        ...shared,
+      });
       return { ts: message.ts, status: deliver ? await events.posted(channel, message) : null };
     },
 
@@ -61,6 +71,7 @@ export function personIn(workspace: Workspace, events: Events, orchestrator: str
       // Replies outlive the message that began their thread.
       const after = workspace.channels[channel].timeline(ts).length > 0 ? { ...TOMBSTONE, ts } : undefined;
       workspace.record(after ? { channel, put: after } : { channel, remove: ts });
+      for (const { id } of before.files ?? []) workspace.files.remove(id);
       return { ts, status: deliver ? await events.amended(channel, before, after) : null };
     },
 

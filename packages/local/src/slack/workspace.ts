@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import type { HomeView } from "./blocks.ts";
 import { Channel } from "./channel.ts";
 import { CHANNEL_NAMES, type ChannelName } from "./directory.ts";
+import { Files } from "./files.ts";
 import { type Change, type Journal, openJournal } from "./journal.ts";
 import { type StoredMessage, TEXT_CHARACTERS } from "./stored-message.ts";
 
@@ -13,12 +14,14 @@ export class Workspace extends EventEmitter<{ change: [Change]; home: [] }> {
   ) as Record<ChannelName, Channel>;
   /** Each user's Home tab. The app publishes it whenever it is opened, so it is not kept between starts. */
   readonly homes = new Map<string, HomeView & { hash: string }>();
+  readonly files: Files;
   readonly #journal: Journal | undefined;
   #microseconds = 0;
 
   constructor(team: string, stateFile: string | undefined) {
     super();
     this.team = team;
+    this.files = new Files(stateFile);
     this.#journal = stateFile ? openJournal(stateFile) : undefined;
     for (const change of this.#journal?.past.splice(0) ?? []) this.#apply(change);
   }
@@ -46,6 +49,7 @@ export class Workspace extends EventEmitter<{ change: [Change]; home: [] }> {
 
   close(): void {
     this.#journal?.close();
+    this.files.close();
   }
 
   #apply(change: Change): void {

@@ -4,6 +4,7 @@ import type { Access } from "@agent-os/core";
 export const ACCESS: Partial<Record<string, Access>> = {
   "GET /api/tasks": { scope: "read", tool: "open" },
   "GET /api/tasks/:id": { scope: "read", tool: "open" },
+  "GET /api/tasks/:id/files/:file": { scope: "read", tool: "open" },
   "GET /api/events": { scope: "read", tool: "open" },
   "GET /api/recall": { scope: "read", tool: "recall" },
   "GET /api/status": { scope: "read" },

@@ -1,7 +1,8 @@
-import { type Colleague, LIMITS, literal, oneLine, shorten } from "@agent-os/core";
+import { type Colleague, LIMITS, literal, ONLY_FILES, oneLine, shorten } from "@agent-os/core";
 import type { Answer } from "../answer.ts";
 import { answer, howToApprove, isAnswer, isConversation } from "./converse.ts";
 import { draft, titleOf } from "./draft.ts";
+import { asksForFile, fileNameFor, openingAttachments, remarksOnAttachments } from "./files.ts";
 import { asksForIdea, proposalFor } from "./proposal.ts";
 import { revise } from "./revise.ts";
 import { HANDING, named } from "./roles.ts";
@@ -16,6 +17,8 @@ const SILENCE: Answer = { text: "NO_REPLY" };
 /** One turn of a run: a hand-off or a proposal when asked for, and otherwise the result. */
 export function nextMove(scene: Scene): Answer {
   if (scene.task.mayBeSilent && scene.task.title.startsWith("Heartbeat")) return SILENCE;
+  const opening = openingAttachments(scene);
+  if (opening) return opening;
   const request = requestIn(scene);
   const colleague = scene.task.approved ? handedTo(scene, request) : undefined;
   if (colleague) {
@@ -26,7 +29,27 @@ export function nextMove(scene: Scene): Answer {
     return attempt(scene, "hand_off", { to: colleague.id, note: signed(note) }, "hand this over");
   }
   if (asksForIdea(request)) return attempt(scene, "propose", proposalFor(scene, request), "post a proposal");
-  return finish(scene, resultOf(scene));
+  if (scene.task.approved && asksForFile(request)) return deliver(scene, request);
+  const remarks = remarksOnAttachments(scene);
+  const isOnlyAboutFiles = remarks && (request === ONLY_FILES || request.startsWith("Look at "));
+  return finish(scene, paragraphs(remarks, !isOnlyAboutFiles && resultOf(scene)));
+}
+
+/** The file holds the result as it stood, since asking for one changes nothing in it. */
+function deliver(scene: Scene, request: string): Answer {
+  const name = fileNameFor(scene, request);
+  const last = scene.history.findLast(({ type, text }) => type === "task.finished" && !isAnswer(text));
+  const text = last ? unsigned(last.text) : draft(scene);
+  const outcome = scene.outcomes.findLast(
+    ({ tool, result }) => tool === "deliver" && !WORTH_RETRYING.test(result),
+  );
+  if (!outcome && scene.tools.includes("deliver"))
+    return call("deliver", { name, text: `${signed(text)}\n` });
+  if (!outcome || outcome.failed)
+    return finish(scene, paragraphs("I could not deliver a file, so here is its text.", text), "partial");
+  // As an answer, so that the next change starts from the result and not from this note.
+  const asked = `> ${shorten(oneLine(request), NOTE_CHARACTERS)}`;
+  return finish(scene, paragraphs(asked, remarksOnAttachments(scene), `It is in ${literal(name)}, above.`));
 }
 
 /** The orchestrator's latest words. A task's own words count once, or it would be handed round for ever. */

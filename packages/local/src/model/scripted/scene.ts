@@ -21,6 +21,8 @@ export interface Scene {
   /** Oldest first, as are the inputs. */
   history: { type: string; by: string; text: string }[];
   inputs: string[];
+  /** The ids of the files that came with the latest input, or else with the task. */
+  attachments: string[];
   tools: string[];
   /** What came of this run's tool calls since the latest input. */
   outcomes: ToolOutcome[];
@@ -29,6 +31,7 @@ export interface Scene {
 /** The script goes by keywords, so more of a long request would only slow it down. */
 const READ_CHARACTERS = 4_000;
 const ATTRIBUTE = / (\w+)=("(?:[^"\\]|\\.)*")/g;
+const ATTACHED = /^Attached: .*$/gm;
 const TEAM_LINE = /^- (\S+): ([^,\n]*),? ?(.*)$/gm;
 const IDENTITY = /^<procedural_memory>\nYou are (.*?) \(([^\s()]+)\)(?:, (.*))?\.$/m;
 const UNAPPROVED = /not approved[^\n]*\n<\/working_memory>/;
@@ -44,6 +47,17 @@ export function sceneOf(request: ModelRequest): Scene | null {
   const [, name = "", id = "", role = ""] = IDENTITY.exec(system) ?? [];
   const team = tagged("team", system)[0]?.text.matchAll(TEAM_LINE) ?? [];
   const { id: label = "This task", title = "", from = "" } = task.attributes;
+  const inputs = tagged("input", heard.join("\n")).map(({ text }) => text);
+  const history = tagged("event", opening).map(({ text, attributes: { type = "", by = "" } }) => ({
+    type,
+    by,
+    text,
+  }));
+  const attached =
+    inputs.at(-1)?.match(ATTACHED) ??
+    history.flatMap(({ type, by, text }) =>
+      inputs.length === 0 && type === "task.attached" && by === "orchestrator" ? text : [],
+    );
   return {
     me: { id, name, role },
     team: Array.from(team, ([, id = "", name = "", role = ""]) => ({ id, name, role })),
@@ -59,12 +73,9 @@ export function sceneOf(request: ModelRequest): Scene | null {
       approved: !UNAPPROVED.test(opening),
       mayBeSilent: opening.endsWith("NO_REPLY.\n</working_memory>"),
     },
-    history: tagged("event", opening).map(({ text, attributes: { type = "", by = "" } }) => ({
-      type,
-      by,
-      text,
-    })),
-    inputs: tagged("input", heard.join("\n")).map(({ text }) => shorten(text, READ_CHARACTERS)),
+    history,
+    inputs: inputs.map((text) => shorten(text.replace(ATTACHED, "").trim(), READ_CHARACTERS)),
+    attachments: attached.flatMap((line) => /F-\d+/.exec(line)?.[0] ?? []),
     tools: request.tool_choice?.type === "none" ? [] : (request.tools ?? []).map((tool) => tool.name),
     outcomes: outcomesIn(request),
   };

@@ -1,4 +1,5 @@
 import { Avatar } from "./avatar.js";
+import { SharedFiles } from "./files.js";
 import { html } from "./html.js";
 import { Icon } from "./icon.js";
 import { useOneAtATime } from "./one-at-a-time.js";
@@ -28,6 +29,7 @@ export function Message({ message, channel, threadPath, act, onEdit }) {
           ${footer && html`<p class="footer">${footer}</p>`}
           ${buttons.length > 0 && html`<div class="buttons">${buttons.map(button)}</div>`}
         </div>
+        <${SharedFiles} files=${message.files} />
         <${Reactions} message=${message} act=${act} />
         ${problem && html`<p class="problem" role="alert">${problem}</p>`}
         ${replies && html`<${Replies} ...${replies} channel=${channel} thread=${ts} path=${threadPath} />`}

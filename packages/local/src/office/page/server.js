@@ -34,10 +34,21 @@ function useIsVisible() {
 /** Asks for an Act (see ../acts.ts). Resolves to whether it was stored, and any problem to show. */
 export async function request(act) {
   try {
-    const headers = { "content-type": "application/json" };
-    const response = await fetch("/office/acts", { method: "POST", headers, body: JSON.stringify(act) });
+    const response = await (act.files?.length ? postWithFiles(act) : post(act));
     return { isStored: response.ok, ...(await response.json()) };
   } catch {
     return { isStored: false, problem: STOPPED };
   }
+}
+
+function post(act) {
+  const headers = { "content-type": "application/json" };
+  return fetch("/office/acts", { method: "POST", headers, body: JSON.stringify(act) });
+}
+
+function postWithFiles({ files, ...fields }) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.append(name, value ?? "");
+  for (const file of files) body.append("files", file);
+  return fetch("/office/files", { method: "POST", body });
 }

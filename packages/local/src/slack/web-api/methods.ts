@@ -1,6 +1,7 @@
 import { APP } from "../directory.ts";
 import { postMessage, update } from "./chat.ts";
 import { conversationsOfApp, history, leave, replies } from "./conversations.ts";
+import { completeUpload, fileInfo, getUploadUrl } from "./files.ts";
 import type { Method } from "./method.ts";
 import type { Rate } from "./rate-limiter.ts";
 import { publish } from "./views.ts";
@@ -35,6 +36,9 @@ export const METHODS = new Map<string, Endpoint>([
   ["conversations.history", { run: history, token: "botToken", rate: TIER_3 }],
   ["conversations.replies", { run: replies, token: "botToken", rate: TIER_3 }],
   ["conversations.leave", { run: leave, token: "botToken", rate: TIER_3 }],
+  ["files.info", { run: fileInfo, token: "botToken", rate: TIER_4 }],
+  ["files.getUploadURLExternal", { run: getUploadUrl, token: "botToken", rate: TIER_4 }],
+  ["files.completeUploadExternal", { run: completeUpload, token: "botToken", rate: TIER_4 }],
   ["users.conversations", { run: conversationsOfApp, token: "botToken", rate: TIER_3 }],
   ["views.publish", { run: publish, token: "botToken", rate: TIER_4 }],
   ["apps.connections.open", { run: openConnection, token: "appToken", rate: TIER_3 }],

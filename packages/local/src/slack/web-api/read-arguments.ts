@@ -5,7 +5,7 @@ import type { Arguments } from "./method.ts";
 
 const JsonBody = z.record(z.string(), z.unknown());
 /** A form carries these as JSON text. */
-const STRUCTURED = ["blocks", "metadata", "view"];
+const STRUCTURED = ["blocks", "metadata", "view", "files"];
 
 export async function readArguments(request: HonoRequest): Promise<Arguments> {
   const body = await request.text();
