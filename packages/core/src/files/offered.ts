@@ -20,7 +20,7 @@ export function isOnlyFiles({ text, files }: { text: string; files?: OfferedFile
 }
 
 /** Why the file at this place in its message cannot be kept, if it cannot. */
-export function refusalOf({ bytes, isExternal }: OfferedFile, index: number): string | null {
+export function whyNotKept({ bytes, isExternal }: OfferedFile, index: number): string | null {
   if (isExternal) return NOT_IN_CHAT;
   if (bytes > FILE_LIMITS.bytes) return TOO_LARGE;
   return index < FILE_LIMITS.perMessage

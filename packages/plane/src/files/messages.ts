@@ -2,9 +2,9 @@ import {
   type Change,
   fileLine,
   nameFilesInInput,
-  refusalOf,
   refuseFile,
   type Withdrawal,
+  whyNotKept,
 } from "@agent-os/core";
 import { and, eq, ne, sql } from "drizzle-orm";
 import type { Write } from "../commit.ts";
@@ -28,7 +28,7 @@ export async function keepingFiles(exchange: TopicExchange, answer: Answer): Pro
   const lines: string[] = [];
   for (const [index, offered] of message.files.entries()) {
     const { chatId, name, mediaType, bytes } = offered;
-    const refusal = refusalOf(offered, index);
+    const refusal = whyNotKept(offered, index);
     if (refusal) {
       lines.push(refuseFile(change, task, name, refusal));
       continue;
