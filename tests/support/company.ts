@@ -147,9 +147,12 @@ export function threadOf(slack, task) {
     .filter(({ ts, thread_ts }) => ts === task.thread.ts || thread_ts === task.thread.ts);
 }
 
-/** Everything that a message shows. */
+/** Everything that a message shows, but for its ping. */
 export function shown({ text, blocks }) {
   if (!blocks?.some(({ type }) => type === "markdown")) return text;
   const words = (block) => block.text?.text ?? block.text ?? block.elements.map(words).join(" | ");
-  return blocks.map(words).join("\n");
+  return blocks
+    .filter(({ block_id }) => block_id !== "ping")
+    .map(words)
+    .join("\n");
 }

@@ -1,6 +1,7 @@
 import {
   type Agent,
   classOfTool,
+  flagRefusal,
   gate,
   gateRequest,
   type Meter,
@@ -149,6 +150,7 @@ async function ruleAgainst(tool: ToolName, { agent, task, desk, change }: Turn):
     policy: await desk.policy(),
     at: change.origin.at,
   });
+  if (level === "deny") flagRefusal(change, task, `use ${tool}`, reason);
   return level === "auto" ? null : `${reason} Say in your result what you wanted to do.`;
 }
 

@@ -1,5 +1,6 @@
 import {
   agentOf,
+  alert,
   type Change,
   charged,
   hasTool,
@@ -7,7 +8,6 @@ import {
   literal,
   nameOf,
   needsRun,
-  notice,
   reportRefusedHandOff,
   shorten,
   stopLoop,
@@ -175,7 +175,7 @@ function unassign(change: Change, { task, agents }: RunState, agent: string): Ch
   const gone = `${literal(nameOf(agents, agent))} is no longer in ORG.md.`;
   change.post(
     { task: task.id },
-    notice(`${gone} Reply \`route to NAME\` to give ${taskLabel(task.id)} to someone else.`),
+    alert(`${gone} Reply \`route to NAME\` to give ${taskLabel(task.id)} to someone else.`),
   );
   return change;
 }

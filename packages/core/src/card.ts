@@ -34,6 +34,7 @@ export function taskCard(task: Task, context: CardContext): Post {
     markdown: `${heading}\n\n${body}`.trim(),
     footer: statusLine(task, context) + priority + due,
     buttons,
+    ping: task.status === "proposed" && !task.createdBy.startsWith("orchestrator:") ? "wanted" : undefined,
   };
 }
 

@@ -46,7 +46,7 @@ export type EventType =
   | `token.${"issued" | "revoked"}`
   | "automation.suggested"
   | "files.withdrawn"
-  | `orchestrator.${"away" | "back"}`
+  | `orchestrator.${"away" | "back" | "pinged"}`
   | `memory.${"noted" | "imported" | "superseded" | "merged" | "forgotten" | "retracted" | "scoped" | "flagged"}`
   | `agents.${"paused" | "resumed"}`
   | `decision.${"requested" | "renamed" | "added" | "changed" | "removed"}`

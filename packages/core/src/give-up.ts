@@ -1,7 +1,7 @@
 import type { Change } from "./change.ts";
 import type { Work } from "./job.ts";
 import { replyDestination } from "./message.ts";
-import { notice } from "./post.ts";
+import { alert, notice } from "./post.ts";
 import { agentOf, type Task, taskLabel } from "./task.ts";
 import { literal } from "./text.ts";
 
@@ -32,7 +32,7 @@ export function giveUp(change: Change, work: Work, task: Task | null, reason: st
     change.record("job.parked", { data: { kind: work.kind }, text: { body: reason } });
   if (channel === null) {
     const warning = `⚠️ I parked a ${work.kind} job. ${literal(reason)} Say \`retry\` here when that is fixed.`;
-    change.post({ named: "ops" }, notice(warning));
+    change.post({ named: "ops" }, alert(warning));
   }
   return "park";
 }
@@ -44,13 +44,13 @@ function failRun(change: Change, task: Task, reason: string): void {
     change.update(task, "task.failed", { status: "failed", run: null }, details);
     change.post(
       { task: task.id },
-      notice(`⚠️ ${label} failed. ${literal(reason)} Reply \`retry\` to try again.`),
+      alert(`⚠️ ${label} failed. ${literal(reason)} Reply \`retry\` to try again.`),
     );
   } else if (task.status === "proposed") {
     change.update(task, "task.unanswered", { run: null, unread: 0 }, details);
     change.post(
       { task: task.id },
-      notice(`⚠️ No answer is coming. ${literal(reason)} ${label} is still a proposal.`),
+      alert(`⚠️ No answer is coming. ${literal(reason)} ${label} is still a proposal.`),
     );
   }
 }

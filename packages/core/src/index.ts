@@ -4,6 +4,7 @@ export * from "./actions/lifecycle.ts";
 export * from "./actor.ts";
 export * from "./agent.ts";
 export * from "./api.ts";
+export * from "./attention/index.ts";
 export * from "./budgets/index.ts";
 export * from "./card.ts";
 export * from "./change.ts";

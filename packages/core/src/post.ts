@@ -23,6 +23,12 @@ export const Post = z.object({
   buttons: z.array(Button).optional(),
   /** Whether it calls for the orchestrator. A `wanted` ping is still subject to quiet hours and the day's allowance. */
   ping: z.enum(["always", "wanted"]).optional(),
+  /** Posts about one matter ping once between them. */
+  matter: z.string().optional(),
+  /** It shows something to be approved, so no marker may be dropped from it. */
+  verbatim: z.boolean().optional(),
+  /** The stored list that it shows. */
+  inbox: z.uuid().optional(),
 });
 export type Post = z.infer<typeof Post>;
 
@@ -40,4 +46,9 @@ export type PostOrigin = z.infer<typeof PostOrigin>;
 
 export function notice(markdown: string): Post {
   return { from: null, markdown };
+}
+
+/** A notice that the orchestrator has to act on, or would want to know of. */
+export function alert(markdown: string): Post {
+  return { from: null, markdown, ping: "wanted" };
 }

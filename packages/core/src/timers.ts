@@ -1,5 +1,5 @@
 import { type Change, statusToStart } from "./change.ts";
-import { notice } from "./post.ts";
+import { alert, notice } from "./post.ts";
 import { type Task, taskLabel } from "./task.ts";
 
 /** A deferred task's time has come. Time never approves: a proposal comes back as a proposal. */
@@ -10,5 +10,6 @@ export function resurface(change: Change, task: Task): void {
   const next = { proposed: "Yes, no, or later?", queued: "Starting it now.", waiting: "Who should take it?" }[
     status
   ];
-  change.post({ task: task.id }, notice(`⏰ ${taskLabel(task.id)} is back. ${next}`));
+  const say = status === "queued" ? notice : alert;
+  change.post({ task: task.id }, say(`⏰ ${taskLabel(task.id)} is back. ${next}`));
 }

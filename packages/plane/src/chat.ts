@@ -1,6 +1,16 @@
-import { Agent, type Change, Colleague, cardDiffers, Task, type Thread, Workspace } from "@agent-os/core";
+import {
+  Agent,
+  type Change,
+  Colleague,
+  cardDiffers,
+  Presence,
+  Task,
+  type Thread,
+  Workspace,
+} from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
+import { PRESENCE } from "./attention/presence.ts";
 import { type Database, queryRow, type Session } from "./database.ts";
 import { type EventPage, readEvents } from "./events.ts";
 import { fromNow, IS_OPEN, list, NOW, taskById } from "./fragments.ts";
@@ -8,9 +18,9 @@ import { finishing, keeping, type Lease } from "./jobs/lease.ts";
 import { company } from "./schema/index.ts";
 import { changeTask } from "./transact.ts";
 
-const ChatState = z.object({
+const ChatState = Presence.extend({
+  now: z.coerce.date(),
   workspace: Workspace.nullable(),
-  timeZone: z.string(),
   isCompanyLoaded: z.boolean(),
   agents: z.array(Colleague.extend({ icon: Agent.shape.icon })),
   task: Task.nullable(),
@@ -21,7 +31,7 @@ export type ChatState = z.infer<typeof ChatState>;
 export function readChatState(session: Session, task: number | null): Promise<ChatState> {
   const agents = sql`select json_build_object('id', id, 'name', name, 'role', role, 'icon', icon) from agent_os.agents`;
   const statement = sql`
-    select workspace, time_zone as "timeZone", head is not null as "isCompanyLoaded",
+    select workspace, ${PRESENCE}, ${NOW} as now, head is not null as "isCompanyLoaded",
       ${list(agents)} as agents, ${taskById(task)} as task
     from agent_os.company`;
   return queryRow(session, ChatState, statement);

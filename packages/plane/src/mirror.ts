@@ -54,7 +54,7 @@ export interface Delta<Row> {
 
 export interface MirrorUpdate {
   head: string;
-  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "agents" | "schedules" | "okrs">;
+  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "pingsADay" | "agents" | "schedules" | "okrs">;
   files: Delta<MirroredFile>;
   decisions: Delta<Decision>;
 }
@@ -66,7 +66,7 @@ export function writeMirror(
   update: MirrorUpdate,
   announce: (change: Change) => void,
 ): Promise<void> {
-  const { name, quietHours, timeZone, budgets } = update.org;
+  const { name, quietHours, pingsADay, timeZone, budgets } = update.org;
   const roster = update.org.agents.map((agent, position) => ({ ...agent, position }));
   const ids = roster.map(({ id }) => id);
   return changeTask(
@@ -76,7 +76,7 @@ export function writeMirror(
     (change, _, session) => {
       announce(change);
       const statements = [
-        session.update(company).set({ head: update.head, name, budgets, quietHours, timeZone }),
+        session.update(company).set({ head: update.head, name, budgets, quietHours, pingsADay, timeZone }),
         session.delete(fetchedBlobs),
         upsert(agents, "id", roster),
         sql`delete from ${agents} where id not in ${setOf(ids)}`,

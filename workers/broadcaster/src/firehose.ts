@@ -4,7 +4,9 @@ import type { Job } from "@agent-os/runtime";
 
 export function postFirehose({ database, lease }: Job): Promise<void> {
   return drainFirehose(database, lease, (change, { events }) => {
-    const lines = events.map((event) => `- ${literal(describeEvent(toApiEvent(event)))}`);
-    change.post({ named: "firehose" }, notice(lines.join("\n")));
+    const lines = events
+      .filter(({ type }) => type !== "orchestrator.pinged")
+      .map((event) => `- ${literal(describeEvent(toApiEvent(event)))}`);
+    if (lines.length > 0) change.post({ named: "firehose" }, notice(lines.join("\n")));
   });
 }

@@ -37,17 +37,18 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
     if (work.kind === "act") return executeAction(job, work, repoExecutors(job, github()));
     const settings = readSettings(SlackSettings, this.env, "broadcaster");
     const slack = slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL);
+    const chat = { slack, orchestrators: settings.ORCHESTRATOR_SLACK_ID };
     switch (work.kind) {
       case "post":
-        return deliverPost(job, slack, work);
+        return deliverPost(job, chat, work);
       case "share-file":
         return shareDeliverable(job, slack, work);
       case "thread":
-        return openThread(job, slack, work);
+        return openThread(job, chat, work);
       case "action-card":
-        return showAction(job, slack, work);
+        return showAction(job, chat, work);
       case "card":
-        return redrawCard(job, slack, work);
+        return redrawCard(job, chat, work);
       case "mark":
         return markThread(job, slack, work);
       case "explain":

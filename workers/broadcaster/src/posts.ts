@@ -3,6 +3,7 @@ import {
   actionCard,
   awaitsHuman,
   type Channel,
+  callOf,
   Hopeless,
   type Post,
   type PostOrigin,
@@ -13,13 +14,26 @@ import {
   type WorkOf,
   type Workspace,
 } from "@agent-os/core";
-import { type ChatState, readAction, readChatState, recordActionCard, recordCard } from "@agent-os/plane";
+import {
+  type ChatState,
+  decidePing,
+  readAction,
+  readChatState,
+  recordActionCard,
+  recordCard,
+  recordInboxShown,
+} from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 import { connectWorkspace } from "./workspace.ts";
 
-/** One chat job, with what was read for it. */
-interface Errand extends Job, ChatState {
+export interface Chat {
   slack: SlackClient;
+  /** The members whom a ping mentions. */
+  orchestrators: readonly string[];
+}
+
+/** One chat job, with what was read for it. */
+interface Errand extends Job, Chat, ChatState {
   workspace: Workspace;
   origin?: PostOrigin | undefined;
 }
@@ -31,9 +45,9 @@ interface Address {
   ts: string | null;
 }
 
-export async function deliverPost(job: Job, slack: SlackClient, work: WorkOf<"post">): Promise<void> {
+export async function deliverPost(job: Job, chat: Chat, work: WorkOf<"post">): Promise<void> {
   const { to, post, origin } = work;
-  const errand = { ...(await prepare(job, slack, "task" in to ? to.task : null)), origin };
+  const errand = { ...(await prepare(job, chat, "task" in to ? to.task : null)), origin };
   const key = `job:${job.lease.id}:${job.lease.createdAt.getTime()}`;
   if ("named" in to) await sendAs(errand, key, { channel: channelId(errand, to.named), ts: null }, post);
   else if (errand.task) await sendAs(errand, key, await threadOf(errand, errand.task), post);
@@ -41,37 +55,37 @@ export async function deliverPost(job: Job, slack: SlackClient, work: WorkOf<"po
   else if ("team" in to && to.team === errand.workspace.team) await sendAs(errand, key, to, post);
 }
 
-export async function openThread(job: Job, slack: SlackClient, work: WorkOf<"thread">): Promise<void> {
-  const errand = await prepare(job, slack, work.task);
+export async function openThread(job: Job, chat: Chat, work: WorkOf<"thread">): Promise<void> {
+  const errand = await prepare(job, chat, work.task);
   if (errand.task) await threadOf(errand, errand.task);
 }
 
-export async function redrawCard(job: Job, slack: SlackClient, work: WorkOf<"card">): Promise<void> {
-  const errand = await prepare(job, slack, work.task);
+export async function redrawCard(job: Job, chat: Chat, work: WorkOf<"card">): Promise<void> {
+  const errand = await prepare(job, chat, work.task);
   const { task } = errand;
   if (!task?.card || task.thread?.team !== errand.workspace.team) return;
-  await redraw(slack, task.thread.channel, task.card, taskCard(task, errand));
+  await redraw(chat.slack, task.thread.channel, task.card, taskCard(task, errand));
 }
 
 /** Posts a request's card, or redraws it. A long one is several messages, and the last has the buttons. */
-export async function showAction(job: Job, slack: SlackClient, work: WorkOf<"action-card">): Promise<void> {
-  const errand = await prepare(job, slack, work.task);
+export async function showAction(job: Job, chat: Chat, work: WorkOf<"action-card">): Promise<void> {
+  const errand = await prepare(job, chat, work.task);
   const action = await readAction(job.database.session, work.action);
   if (!errand.task || (!action.card && !awaitsHuman(action) && job.lease.unsureForMs === null)) return;
   const thread = await threadOf(errand, errand.task);
   const post = actionCard(action, errand);
-  if (action.card) return redraw(slack, thread.channel, action.card, post);
+  if (action.card) return redraw(chat.slack, thread.channel, action.card, post);
   const card = await sendAs(errand, `action:${action.id}`, thread, post);
   if (card) await recordActionCard(job.database, job.lease, action, card);
 }
 
-async function prepare(job: Job, slack: SlackClient, task: number | null): Promise<Errand> {
+async function prepare(job: Job, chat: Chat, task: number | null): Promise<Errand> {
   const { workspace, ...state } = await readChatState(job.database.session, task);
   if (!state.isCompanyLoaded && job.lease.ageMs < FIRST_SYNC_MS) {
     throw new Postponed("Agents' names and icons come with the first sync.", 100);
   }
-  if (workspace?.credential === credentialOf(slack)) return { ...job, ...state, workspace, slack };
-  return { ...job, ...state, workspace: await connectWorkspace(job, slack), slack };
+  if (workspace?.credential === credentialOf(chat.slack)) return { ...job, ...chat, ...state, workspace };
+  return { ...job, ...chat, ...state, workspace: await connectWorkspace(job, chat.slack) };
 }
 
 /** The task's thread in this workspace, posting its card first if that is not there yet. */
@@ -89,24 +103,25 @@ async function threadOf(errand: Errand, task: Task): Promise<Thread> {
   return thread;
 }
 
-function sendAs(
-  { slack, lease, agents, origin }: Errand,
-  key: string,
-  to: Address,
-  post: Post,
-): Promise<string | null> {
+async function sendAs(errand: Errand, key: string, to: Address, post: Post): Promise<string | null> {
+  const { slack, database, lease, agents, origin, task } = errand;
+  const call = callOf(post, task, key, to.channel);
+  const pings = call !== null && (await decidePing(database, lease, call, errand));
   const persona = agents.find(({ id }) => id === post.from);
   const { ageMs, unsureForMs, attempt } = lease;
-  return send(slack, {
+  const ts = await send(slack, {
     ...to,
     key,
     post,
+    pinged: pings ? errand.orchestrators : [],
     origin,
     persona,
     ageMs,
     unsureForMs,
     isFirstAttempt: attempt === 1,
   });
+  if (post.inbox && ts) await recordInboxShown(database.session, post.inbox, { channel: to.channel, ts });
+  return ts;
 }
 
 function channelId({ workspace }: Errand, name: Channel): string {

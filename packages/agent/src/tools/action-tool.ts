@@ -1,5 +1,5 @@
 import { screen } from "@agent-os/actions";
-import { type ActionRequest, gateRequest, requestAction, type ToolName } from "@agent-os/core";
+import { type ActionRequest, flagRefusal, gateRequest, requestAction, type ToolName } from "@agent-os/core";
 import type { z } from "zod";
 import { defineTool, type Tool, type ToolContext, ToolMistake } from "./tool.ts";
 
@@ -30,6 +30,7 @@ export function defineActionTool<Input>(tool: {
         {},
         { data: { class: request.class, agent: agent.id }, text: { body: `${request.title}: ${reason}` } },
       );
+      flagRefusal(change, task, request.title, reason);
       throw new ToolMistake(`Refused. ${reason}`);
     },
   });

@@ -17,7 +17,10 @@ export const askHuman: Tool = defineTool({
       { status: "waiting", run: null },
       { text: { body: question, handoff } },
     );
-    change.post({ task: task.id }, { from: agent.id, markdown: question, footer: "❓ Reply here to answer" });
+    change.post(
+      { task: task.id },
+      { from: agent.id, markdown: question, footer: "❓ Reply here to answer", ping: "wanted" },
+    );
     return "Asked.";
   },
 });

@@ -1,6 +1,7 @@
 import {
   type Agent,
   type CompanyBudgets,
+  DEFAULT_PINGS_A_DAY,
   DEFAULT_QUIET_HOURS,
   type Hours,
   knownTimeZone,
@@ -14,6 +15,7 @@ import { type Findings, quoted } from "../problem.ts";
 import { readQuietHours } from "./boundaries.ts";
 import { readCompanyBudgets } from "./budgets.ts";
 import { DEFAULT_PULSE, type Pulse, readPulse } from "./pulse.ts";
+import { readPingsADay } from "./pings.ts";
 import { linkReports } from "./reporting.ts";
 import { readRole, settingIn } from "./role.ts";
 import { hireAgents } from "./roster.ts";
@@ -25,6 +27,7 @@ export interface Org {
   /** An IANA name. */
   timeZone: string;
   quietHours: Hours | null;
+  pingsADay: number;
   budgets: CompanyBudgets;
   agents: Agent[];
   schedules: SchedulePlan[];
@@ -36,6 +39,7 @@ export const EMPTY_ORG: Org = {
   name: "My company",
   timeZone: "UTC",
   quietHours: DEFAULT_QUIET_HOURS,
+  pingsADay: DEFAULT_PINGS_A_DAY,
   budgets: {},
   agents: [],
   schedules: [],
@@ -71,6 +75,7 @@ export function readOrg(text: string, findings: Findings): Org {
       identity.flatMap(fieldsOf).find(({ key }) => key === "quiethours"),
       findings,
     ),
+    pingsADay: readPingsADay(identity.flatMap(fieldsOf), findings),
     budgets: readCompanyBudgets(identity.flatMap(fieldsOf), findings),
     agents,
     schedules: readSchedules(within(sections, /^schedules?$/i), agents, findings),

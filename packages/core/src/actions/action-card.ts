@@ -29,6 +29,9 @@ export function actionCard(action: Action, context: CardContext): Post {
     markdown: [`**${name} wants to ${literal(title)}**`, undoing, preview].join("\n\n"),
     footer: stateLine(action, context),
     buttons,
+    verbatim: true,
+    // A request that the screen held is a security flag.
+    ping: buttons.length === 0 ? undefined : action.request.hold ? "always" : "wanted",
   };
 }
 

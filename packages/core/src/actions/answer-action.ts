@@ -8,9 +8,9 @@ import { type Action, awaitsHuman } from "./action.ts";
 import { EXPIRY_MS, settleAction } from "./lifecycle.ts";
 
 const OWN_TEXT = /^send:\s*(\S[\s\S]*)$/i;
-const SEND_IT =
+export const SEND_IT =
   /^(?:(?:yes|yep|ok|okay|looks good|no changes)[,.! ]+)?(?:please )?send(?: it| that| this)?(?: now| please)?[.! ]*$/i;
-const VERDICTS = ["approve", "reject", "defer"];
+export const VERDICTS = ["approve", "reject", "defer"];
 
 /** In a thread with an open request, a verdict is about that request and not the task. Null leaves it to the task. */
 export function answerAction(exchange: Exchange, task: Task, intent: Intent): Response | null {
@@ -62,7 +62,8 @@ function decide(exchange: Exchange, task: Task, action: Action, verdict: TaskCom
     change.updateAction(task, action, { state: "deferred", level: "ask", dueAt: verdict.until });
     return { reply: `💤 I will ask again ${formatTime(verdict.until, situation.timeZone)}.` };
   }
-  const words = message.form === "typed" ? `They said: ${message.text}` : "They gave no reason.";
+  const hasWords = message.form === "typed" || (verdict.type === "reject" && verdict.reason);
+  const words = hasWords ? `They said: ${message.text}` : "They gave no reason.";
   settleAction(change, task, action, { state: "rejected" }, `refused by the orchestrator. ${words}`);
   return { reply: `🚫 Refused the request to ${title}.` };
 }

@@ -1,6 +1,6 @@
 import type { Change } from "../change.ts";
 import { LIMITS } from "../limits.ts";
-import { notice } from "../post.ts";
+import { alert, notice } from "../post.ts";
 import type { Task } from "../task.ts";
 import { literal } from "../text.ts";
 import { type Presence, undoWindowEnd } from "../trust/presence.ts";
@@ -14,6 +14,8 @@ export interface Permission {
 
 const FIRST_STATES = { ask: "asked", notify: "noticed", auto: "granted" } as const;
 export const EXPIRY_MS = 7 * 24 * 3_600_000;
+/** How long after an absence a request stays open, at the least. */
+const GRACE_MS = 3 * 24 * 3_600_000;
 
 /** Files a request, unless its twin is already open. Returns what to tell the agent. */
 export function requestAction(
@@ -113,10 +115,7 @@ export function completeAction(change: Change, task: Task, action: Action, { res
 
 export function failAction(change: Change, task: Task, action: Action, reason: string): void {
   settleAction(change, task, action, { state: "failed" }, `not done. ${reason}`);
-  change.post(
-    { task: task.id },
-    notice(`⚠️ I could not ${literal(action.request.title)}. ${literal(reason)}`),
-  );
+  change.post({ task: task.id }, alert(`⚠️ I could not ${literal(action.request.title)}. ${literal(reason)}`));
 }
 
 /** An action's time has come. Silence never approves what had to be asked. */
@@ -135,16 +134,22 @@ export function actionDue(change: Change, task: Task, action: Action, presence: 
     change.updateAction(task, action, { state: "asked", dueAt: new Date(at.getTime() + EXPIRY_MS) });
     change.post(
       { task: task.id },
-      notice(`⏰ The request to ${literal(action.request.title)} is back. Yes, no, or later?`),
+      alert(`⏰ The request to ${literal(action.request.title)} is back. Yes, no, or later?`),
     );
   } else if (action.state === "asked") {
-    settleAction(
-      change,
-      task,
-      action,
-      { state: "expired" },
-      "not done. Nobody answered in a week; do not ask again unless told to.",
-    );
+    expire(change, task, action, presence);
+  }
+}
+
+function expire(change: Change, task: Task, action: Action, { away }: Presence): void {
+  const now = change.origin.at.getTime();
+  const safeUntil = Math.max(...away.map(({ until }) => until.getTime() + GRACE_MS));
+  if (safeUntil > now) {
+    // They may be back sooner than they said, so it is looked at again within the week.
+    change.updateAction(task, action, { dueAt: new Date(Math.min(safeUntil, now + EXPIRY_MS)) });
+  } else {
+    const outcome = "not done. Nobody answered in a week; do not ask again unless told to.";
+    settleAction(change, task, action, { state: "expired" }, outcome);
   }
 }
 

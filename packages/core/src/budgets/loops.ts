@@ -1,6 +1,6 @@
 import type { Change } from "../change.ts";
 import { LIMITS } from "../limits.ts";
-import { notice } from "../post.ts";
+import { alert } from "../post.ts";
 import { type Task, taskLabel } from "../task.ts";
 import { literal } from "../text.ts";
 
@@ -20,7 +20,7 @@ export function stopLoop(change: Change, task: Task, agentName: string, fruitles
     : `${literal(agentName)} has had ${fruitlessRuns} runs in a row with no result and no word from you.`;
   change.update(task, "task.looped", { status: "blocked" }, { text: { body: cause } });
   const next = "Reply `retry` to go on, or `cancel`.";
-  change.post({ task: task.id }, notice(`🔁 I am holding ${taskLabel(task.id)}. ${cause} ${next}`));
+  change.post({ task: task.id }, alert(`🔁 I am holding ${taskLabel(task.id)}. ${cause} ${next}`));
   return true;
 }
 
@@ -29,5 +29,5 @@ export function reportRefusedHandOff(change: Change, task: Task): void {
   if (task.hops !== LIMITS.handoffsWithoutHuman) return;
   const cause = `${taskLabel(task.id)} has changed hands ${task.hops} times with no word from you.`;
   change.update(task, "task.looped", { hops: task.hops + 1 }, { text: { body: cause } });
-  change.post({ task: task.id }, notice(`🔁 ${cause} It goes to nobody else until you reply.`));
+  change.post({ task: task.id }, alert(`🔁 ${cause} It goes to nobody else until you reply.`));
 }

@@ -31,6 +31,7 @@ export function budgetWarning(budget: Budget, agents: readonly Colleague[]): Pos
     from: null,
     markdown: `⚠️ ${budgetName(budget.scope, agents)} is ${percent}% spent: ${usedOf(budget, unit)}. Work stops at the limit.`,
     buttons: [raiseButton(budget, unit), { label: "Show spend", press: { text: spendWords(budget.scope) } }],
+    ping: "wanted",
   };
 }
 
@@ -46,6 +47,8 @@ export function budgetStopped(
     from: null,
     markdown: `🛑 ${cause} ${held ? taskLabel(held) : "Work"} is held ${until}. Nothing is lost.`,
     buttons: [{ ...raiseButton(budget, unit), primary: true }],
+    // A day's budget pings once, in #ops, however many tasks it holds.
+    ping: held && budget.period ? undefined : "always",
   };
 }
 

@@ -29,6 +29,8 @@ export function help({ agents }: Situation): string {
     `- \`status\`, \`who\`, \`who ${name}\``,
     `- \`pause ${name}\`, \`pause all\`, \`resume\``,
     `- \`every Monday at 9, ${name}: do X\`, \`schedules\``,
+    "- `inbox`, then `1 yes, 2 no`",
+    "- `away until Monday`, `back`",
     "- `spend`, `raise budget to $50`",
     "- `decide: …`, `decisions`",
     "- `remember …`, `what do we know about …`",

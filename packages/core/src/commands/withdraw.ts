@@ -9,6 +9,8 @@ import { Question } from "./question.ts";
 /** What a message set in motion, kept in case it is edited or deleted. */
 export const Effects = z.object({
   task: z.int().nullable(),
+  /** The tasks that it moved, when they are several. */
+  moved: z.array(z.int()).optional(),
   resumed: z.array(z.string()),
   /** The memories that its answer named, and where, for "forget that". */
   mentioned: z.array(z.int()).optional(),

@@ -15,6 +15,25 @@ export const UNDO_WINDOW_MINUTES = 10;
 
 const MINUTE_MS = 60_000;
 
+export function isAway(at: Date, { away }: Presence): boolean {
+  return away.some(({ from, until }) => from <= at && at < until);
+}
+
+/** The first moment, from `start` on, that is neither in quiet hours nor in an absence. */
+export function reachableAt(start: Date, { timeZone, quietHours, away }: Presence): Date {
+  for (let at = start; ; ) {
+    const absence = away.find(({ from, until }) => from <= at && at < until);
+    const minute = quietHours && localTime(at, timeZone).minute;
+    if (absence) at = absence.until;
+    else if (minute === null || !quietHours || !isWithin(quietHours, minute)) return at;
+    else {
+      // The clocks may change in the night, but only on a quarter of an hour.
+      const step = Math.min(15 - (minute % 15), (quietHours.to - minute + 1440) % 1440 || 1440);
+      at = new Date((Math.floor(at.getTime() / MINUTE_MS) + step) * MINUTE_MS);
+    }
+  }
+}
+
 /** The end of an undo window, which stands still while the orchestrator is away or in quiet hours. */
 export function undoWindowEnd(shownAt: Date, { timeZone, quietHours, away }: Presence): Date {
   let at = shownAt.getTime();

@@ -25,7 +25,10 @@ export interface MessageView {
 }
 
 export function viewOf(message: StoredMessage, orchestrator: string): MessageView {
-  const { ts, text, blocks = [], reactions = [] } = message;
+  const { ts, blocks = [], reactions = [] } = message;
+  const named = (mrkdwn: string): string =>
+    mrkdwn.replaceAll(`<@${orchestrator}>`, `<@${orchestrator}|@you>`);
+  const text = named(message.text);
   const author = authorOf(message, orchestrator);
   const context = blocks.flatMap((block) => (block.type === "context" ? block.elements : []));
   const buttons = blocks.flatMap((block) => (block.type === "actions" ? block.elements : []));
@@ -34,7 +37,10 @@ export function viewOf(message: StoredMessage, orchestrator: string): MessageVie
     ts,
     files,
     author,
-    html: blocks.length > 0 ? blocks.map(blockToHtml).join("") : paragraph({ type: "mrkdwn", text }),
+    html:
+      blocks.length > 0
+        ? blocks.map((block) => blockToHtml(block, named)).join("")
+        : paragraph({ type: "mrkdwn", text }),
     preview: shorten(oneLine(mrkdwnToTyped(text) || (files[0]?.name ?? "")), PREVIEW_CHARACTERS),
     footer: context.map((each) => (each.type === "mrkdwn" ? mrkdwnToTyped : plainText)(each.text)).join(" "),
     buttons: buttons.map(({ text, style }) => ({ label: text.text, style })),
@@ -71,14 +77,17 @@ function authorOf(message: StoredMessage, orchestrator: string): MessageView["au
   return { name: username, icon: emoji, kind: "agent" };
 }
 
-function blockToHtml(block: Block): string {
+function blockToHtml(block: Block, named: (mrkdwn: string) => string): string {
   switch (block.type) {
     case "markdown":
       return markdownToHtml(block.text);
     case "header":
       return `<h2>${escapeHtml(plainText(block.text.text))}</h2>`;
     case "section":
-      return [block.text ?? [], block.fields ?? []].flat().map(paragraph).join("");
+      return [block.text ?? [], block.fields ?? []]
+        .flat()
+        .map((part) => paragraph({ ...part, text: named(part.text) }))
+        .join("");
     case "divider":
       return "<hr>";
     case "context":

@@ -1,11 +1,11 @@
 import { Action, actionShown } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
+import { readPresence } from "../attention/presence.ts";
 import { type Database, queryRow, type Session } from "../database.ts";
 import { ACTION } from "../fragments.ts";
 import { keeping, type Lease } from "../jobs/lease.ts";
 import { changeTask } from "../transact.ts";
-import { readPresence } from "../trust/policy.ts";
 
 export async function readAction(session: Session, id: string): Promise<Action> {
   const statement = sql`select ${ACTION} as action from agent_os.actions where id = ${id}`;

@@ -72,10 +72,11 @@ export async function answerOnce(
       );
       postReceipt(exchange, response);
 
-      const { reply, task, preview, mentioned, offered } = response;
+      const { reply, task, preview, mentioned, offered, moved } = response;
       const resumed = change.pauses.filter(({ paused }) => !paused).map(({ scope }) => scope);
       const effects = {
         task: task?.id ?? null,
+        moved,
         resumed,
         mentioned,
         offered,

@@ -9,6 +9,8 @@ export interface TopicExchange extends Exchange {
 
 export interface Answer extends Response {
   alongside?: Write[];
+  /** The tasks that it moved, when they may be several. An edit or a deletion holds each. */
+  moved?: number[];
   /** The memories that the reply names. */
   mentioned?: number[] | undefined;
   /** The correction that it offers to keep. */

@@ -1,4 +1,5 @@
 import { asAnswer, intentOf, respond } from "@agent-os/core";
+import { attentionTopic } from "../attention/topic.ts";
 import { budgetsTopic } from "../budgets/topic.ts";
 import { decisionsTopic } from "../decisions/topic.ts";
 import { memoryTopic } from "../memories/topic.ts";
@@ -20,6 +21,7 @@ const TOPICS: Topic[] = [
   reportsTopic,
   decisionsTopic,
   memoryTopic,
+  attentionTopic,
 ];
 
 /** Offers a message to each topic, and then to the commands that move tasks. */

@@ -36,15 +36,17 @@ export async function receiveWithdrawal(database: Database, withdrawal: Withdraw
       const change = new Change({ actor, cause: key, at: now });
       const answered = records.filter(({ wasAnswered }) => wasAnswered).map(({ effects }) => effects);
       const effects = answered.find(({ task }) => task !== null) ?? answered[0];
-      if (effects)
-        withdraw(change, withdrawal, effects, effects.task ? await findTask(session, effects.task) : null);
+      const moved = effects?.task ? [effects.task] : (effects?.moved ?? []);
+      for (const id of moved.length > 0 ? moved : [null]) {
+        if (effects) withdraw(change, withdrawal, effects, id ? await findTask(session, id) : null);
+      }
 
       // Taking these keys voids the original, or the small model's reading of it, if either is still to come.
       const unspent = [ref, readingKey(ref)].filter(
         (pending) => !records.some((record) => record.key === pending),
       );
       const alongside = [key, ...unspent].map((taken) => recording(session, { key: taken, ref, saidAt }));
-      if (effects?.task) alongside.push(retracting(effects.task, ref));
+      alongside.push(...moved.map((id) => retracting(id, ref)));
       alongside.push(...(await withdrawingMemory(session, change, withdrawal)));
       alongside.push(...(await withdrawingFiles(session, change, withdrawal)));
       return { result: undefined, change, alongside };

@@ -2,6 +2,7 @@
 
 export * from "./actions.ts";
 export * from "./attachments.ts";
+export * from "./attention.ts";
 export * from "./budgets.ts";
 export * from "./history.ts";
 export * from "./memories.ts";

@@ -16,6 +16,7 @@ export const company = schema.table("company", {
   budgets: jsonb().notNull(),
   tidiedThrough: integer("tidied_through").notNull(),
   quietHours: jsonb("quiet_hours"),
+  pingsADay: integer("pings_a_day").notNull(),
   away: jsonb().notNull(),
   actionsBegun: integer("actions_begun").notNull(),
   embeddingModel: text("embedding_model"),

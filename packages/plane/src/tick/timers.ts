@@ -1,9 +1,9 @@
 import { actionDue, resurface } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
+import { readPresence } from "../attention/presence.ts";
 import { NOW } from "../fragments.ts";
 import { changeTask } from "../transact.ts";
-import { readPresence } from "../trust/policy.ts";
 import { type Watch, watchOver } from "./watch.ts";
 
 const TASKS_WHOSE_TIME_HAS_COME = sql`

@@ -1,3 +1,4 @@
+import { catchUpWatch } from "../attention/catch-up.ts";
 import { budgetWatch } from "../budgets/holds.ts";
 import { abandonedRunWatch } from "../runs/abandoned.ts";
 import { dueWorkWatch } from "../schedules/due-work.ts";
@@ -20,4 +21,5 @@ export const WATCHES: Watch[] = [
   setupWatch,
   escalationWatch,
   repeatWatch,
+  catchUpWatch,
 ];

@@ -1,13 +1,4 @@
-import {
-  type ActionRequest,
-  type Policy,
-  Presence,
-  type Rule,
-  Ruling,
-  readRule,
-  Source,
-  Tally,
-} from "@agent-os/core";
+import { type ActionRequest, type Policy, type Rule, Ruling, readRule, Source, Tally } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryRow, type Session } from "../database.ts";
@@ -66,9 +57,4 @@ function effectOf(ruling: Ruling): Policy["pending"][number] {
   const written = z.array(z.unknown()).catch([]).parse(ruling.draft.frontMatter?.rules);
   const rules = written.map(readRule).filter((rule): rule is Rule => !("fault" in rule));
   return { adds: rules.length > 0 ? { path: null, title: ruling.draft.title, rules } : null, retires };
-}
-
-export function readPresence(session: Session): Promise<Presence> {
-  const statement = sql`select time_zone as "timeZone", quiet_hours as "quietHours", away from agent_os.company`;
-  return queryRow(session, Presence, statement);
 }

@@ -60,7 +60,7 @@ export async function offerPromotion(
   const subject = { agent: action.agent, class: action.class, toSender };
   const withThisOne = { ...standing, clean: standing.clean + 1 };
   const offer = promotionOffer(await readPolicy(session), change.origin.at, withThisOne, subject, agents);
-  if (offer) change.post({ named: "ops" }, offer);
+  if (offer) change.post({ named: "ops" }, { ...offer, ping: "wanted" });
 }
 
 /** Takes back whatever lets these agents act unasked in these classes. It binds at once, before git has it. */

@@ -14,7 +14,6 @@ import {
   trustTable,
 } from "@agent-os/core";
 import type { Answer, Topic, TopicExchange } from "../messages/topic.ts";
-import { setAway } from "./away.ts";
 import { answerDraft, type DraftChoice, previewRule } from "./drafts.ts";
 import { readPolicy } from "./policy.ts";
 import { readStandings } from "./standing.ts";
@@ -36,9 +35,6 @@ export const trustTopic: Topic = (exchange) => {
   if (choice && message.preview) return answerDraft(exchange, message.preview, choice as DraftChoice);
   if (words === "trust not yet")
     return Promise.resolve({ reply: `👌 I will ask again after ${CLEAN_RUN} more.` });
-  // In a task's thread these may be answers to its agent.
-  const away = situation.task ? null : /^(?:i[’']?m )?(?:away(?: (.+))?|(back))$/.exec(words);
-  if (away) return setAway(exchange, away[2] ? null : (away[1] ?? ""));
 
   const [isTrust, typed, name, level, toSender] = TRUST.exec(words) ?? [];
   const agent = situation.agents.find(({ id, name }) => id === typed || name.toLowerCase() === typed)?.id;

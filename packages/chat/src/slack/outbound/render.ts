@@ -13,14 +13,27 @@ export interface Rendered {
 const MARKDOWN_CHARACTERS = 11_500;
 const NOTIFICATION_CHARACTERS = 600;
 
-/** The one place where words become Slack messages. Long posts become several; a silent one becomes none. */
-export function render({ markdown, footer, buttons = [] }: Post): Rendered[] {
-  const spoken = withoutMarkers(markdown);
+/**
+ * The one place where words become Slack messages. Long posts become several; a silent one becomes none.
+ * `pinged` are member ids, which the first message mentions. No text can mention anyone.
+ */
+export function render(
+  { markdown, footer, buttons = [], verbatim }: Post,
+  pinged: readonly string[] = [],
+): Rendered[] {
+  const spoken = verbatim ? markdown : withoutMarkers(markdown);
   if (!spoken) return [];
   // Every mention and broadcast starts with "<". Leaving ">" and "&" keeps quotes and links whole.
   const parts = splitMarkdown(spoken.replaceAll("<", "&lt;"), MARKDOWN_CHARACTERS);
   return parts.map((part, index) => {
     const blocks: KnownBlock[] = [{ type: "markdown", text: part }];
+    const mention = index === 0 ? pinged.map((id) => `<@${id}>`).join(" ") : "";
+    if (mention)
+      blocks.push({
+        type: "section",
+        block_id: "ping",
+        text: { type: "mrkdwn", text: mention, verbatim: true },
+      });
     const isLast = index === parts.length - 1;
     if (isLast && footer) {
       blocks.push({
@@ -29,7 +42,7 @@ export function render({ markdown, footer, buttons = [] }: Post): Rendered[] {
       });
     }
     if (isLast && buttons.length > 0) blocks.push({ type: "actions", elements: buttons.map(renderButton) });
-    return { text: notificationFor(part), blocks };
+    return { text: `${mention} ${notificationFor(part)}`.trimStart(), blocks };
   });
 }
 

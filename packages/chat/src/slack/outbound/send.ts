@@ -16,6 +16,8 @@ export interface Delivery {
   channel: string;
   ts: string | null;
   post: Post;
+  /** The members to mention. */
+  pinged: readonly string[];
   origin?: PostOrigin | undefined;
   /** Without one, the app speaks under its own name. */
   persona: Persona | undefined;
@@ -36,7 +38,7 @@ const Sent = z.object({ ts: z.string() });
  */
 export async function send(client: WebClient, delivery: Delivery): Promise<string | null> {
   const { key, channel, ts, persona, unsureForMs } = delivery;
-  const parts = render(delivery.post);
+  const parts = render(delivery.post, delivery.pinged);
   // Early parts of a long post may be out although the attempt as a whole plainly failed.
   const mustLook = unsureForMs !== null || (parts.length > 1 && !delivery.isFirstAttempt);
   const found = mustLook
@@ -65,7 +67,7 @@ export async function send(client: WebClient, delivery: Delivery): Promise<strin
   return last;
 }
 
-/** Redraws a message in place. One that somebody deleted stays deleted. */
+/** Redraws a message in place, with no mention. One that somebody deleted stays deleted. */
 export async function redraw(client: WebClient, channel: string, ts: string, post: Post): Promise<void> {
   const rendered = render(post).at(-1);
   if (!rendered) return;
