@@ -101,6 +101,7 @@ test("unprompted pings stop at the allowance, the rest is news once, and tomorro
   await announce("Four");
   expect(pings().map(shown)).toContain("Four");
   expect(company.slack.messages("firehose").map(shown).join()).not.toContain("pinged");
+  await until(11);
 });
 
 test("a post that is retried, or found after its answer was lost, counts once", async () => {

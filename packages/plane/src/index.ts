@@ -1,7 +1,7 @@
 export * from "./actions/card.ts";
 export { executeAction } from "./actions/execute.ts";
 export { recordInboxShown } from "./attention/inbox.ts";
-export { decidePing } from "./attention/pings.ts";
+export { decidePing, hasPinged } from "./attention/pings.ts";
 export * from "./budgets/reading.ts";
 export * from "./chat.ts";
 export { isRefused } from "./commit.ts";

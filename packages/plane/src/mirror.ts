@@ -54,7 +54,10 @@ export interface Delta<Row> {
 
 export interface MirrorUpdate {
   head: string;
-  org: Pick<Company, "name" | "timeZone" | "budgets" | "quietHours" | "pingsADay" | "agents" | "schedules" | "okrs">;
+  org: Pick<
+    Company,
+    "name" | "timeZone" | "budgets" | "quietHours" | "pingsADay" | "agents" | "schedules" | "okrs"
+  >;
   files: Delta<MirroredFile>;
   decisions: Delta<Decision>;
 }

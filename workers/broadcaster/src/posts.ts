@@ -17,6 +17,7 @@ import {
 import {
   type ChatState,
   decidePing,
+  hasPinged,
   readAction,
   readChatState,
   recordActionCard,
@@ -74,8 +75,13 @@ export async function showAction(job: Job, chat: Chat, work: WorkOf<"action-card
   if (!errand.task || (!action.card && !awaitsHuman(action) && job.lease.unsureForMs === null)) return;
   const thread = await threadOf(errand, errand.task);
   const post = actionCard(action, errand);
-  if (action.card) return redraw(chat.slack, thread.channel, action.card, post);
-  const card = await sendAs(errand, `action:${action.id}`, thread, post);
+  const key = `action:${action.id}`;
+  if (action.card) {
+    // An undo window redraws its card at once, and the mention should stay until it is answered.
+    const keepsPing = awaitsHuman(action) && (await hasPinged(job.database.session, key));
+    return redraw(chat.slack, thread.channel, action.card, post, keepsPing ? chat.orchestrators : []);
+  }
+  const card = await sendAs(errand, key, thread, post);
   if (card) await recordActionCard(job.database, job.lease, action, card);
 }
 

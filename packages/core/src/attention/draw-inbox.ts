@@ -2,9 +2,9 @@ import type { Action } from "../actions/action.ts";
 import { agentIdOf } from "../actor.ts";
 import { nameOf } from "../agent.ts";
 import { stoppedLine } from "../budgets/notices.ts";
-import { taskLink } from "../commands/reports.ts";
 import { channelName } from "../commands/situation.ts";
 import { paragraphs, section } from "../rollback/wording.ts";
+import { taskLink } from "../task-link.ts";
 import { count, formatTime, gist, literal, withoutMarkers } from "../text.ts";
 import { type Inbox, type Item, itemsOf, type Listed, type Missed } from "./inbox.ts";
 

@@ -33,6 +33,11 @@ export function decidePing(database: Database, lease: Lease, call: Call, moment:
   });
 }
 
+export async function hasPinged(session: Session, key: string): Promise<boolean> {
+  const statement = sql`select exists (select from agent_os.calls where key = ${key} and pinged) as pinged`;
+  return (await queryRow(session, z.object({ pinged: z.boolean() }), statement)).pinged;
+}
+
 function readLedger(session: Session, key: string, day: string): Promise<Ledger> {
   const statement = sql`
     select ${PRESENCE}, ${NOW} as now, pings_a_day as allowance,

@@ -67,9 +67,15 @@ export async function send(client: WebClient, delivery: Delivery): Promise<strin
   return last;
 }
 
-/** Redraws a message in place, with no mention. One that somebody deleted stays deleted. */
-export async function redraw(client: WebClient, channel: string, ts: string, post: Post): Promise<void> {
-  const rendered = render(post).at(-1);
+/** Redraws a message in place, which notifies nobody. One that somebody deleted stays deleted. */
+export async function redraw(
+  client: WebClient,
+  channel: string,
+  ts: string,
+  post: Post,
+  pinged: readonly string[] = [],
+): Promise<void> {
+  const rendered = render(post, pinged).at(-1);
   if (!rendered) return;
   await client.chat.update({ channel, ts, ...rendered }).catch((error) => {
     if (slackErrorCode(error) !== "message_not_found") rethrowAsSetback(error);
