@@ -1,18 +1,20 @@
 #!/usr/bin/env node
 // Plain JavaScript: this runs on the user's Node, which may be too old for everything else.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 const NEEDED_MAJOR = 24;
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+const CHECK_MS = 250;
 
+if (/^\W?(node bin\/)?agent-os\b[^&]*$/.test(process.env.npm_lifecycle_script)) stopWithNpm();
 if (Number.parseInt(process.versions.node, 10) >= NEEDED_MAJOR) await runHere();
 else await runOnOwnNode();
 
 async function runHere() {
   // The channel closes however the launcher ends, `kill -9` included.
-  process.once("disconnect", () => process.kill(process.pid, "SIGTERM")).channel?.unref();
+  process.once("disconnect", stop).channel?.unref();
   const sources = new URL("../packages/cli/src/main.ts", import.meta.url);
   await import(existsSync(sources) ? sources : new URL("../dist/cli/main.js", import.meta.url));
 }
@@ -26,6 +28,28 @@ async function runOnOwnNode() {
     if (!signal) process.exit(code);
     process.removeAllListeners(signal).kill(process.pid, signal);
   });
+}
+
+/** npm and npx run a command through `sh`, which on Debian passes on no signal and outlives a killed npm. */
+function stopWithNpm() {
+  const atStart = ancestors();
+  setInterval(() => ancestors() !== atStart && stop(), CHECK_MS).unref();
+}
+
+/** The parent and, if that is a shell on Linux, its own. A process gets a new parent when the old one dies. */
+function ancestors() {
+  try {
+    return [
+      process.ppid,
+      /^\d+ \(sh\) \S (\d+)/.exec(readFileSync(`/proc/${process.ppid}/stat`))?.[1],
+    ].join();
+  } catch {
+    return `${process.ppid}`;
+  }
+}
+
+function stop() {
+  process.kill(process.pid, "SIGTERM");
 }
 
 function ownNode() {

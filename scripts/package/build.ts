@@ -1,6 +1,6 @@
 import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { bundleWorkers } from "@agent-os/local";
+import { buildEmptyDatabase, bundleWorkers } from "@agent-os/local";
 import { BUILT, PRODUCT_ROOT } from "@agent-os/local/paths";
 import { build } from "rolldown";
 import { installedDependencies } from "./dependencies.ts";
@@ -11,6 +11,7 @@ import { licenceNotices } from "./notices.ts";
 const external = installedDependencies();
 await rm(BUILT, { recursive: true, force: true });
 const bundledFiles = await Promise.all([buildCommand(), copyWorkers()]);
+await buildEmptyDatabase();
 await writeFile(join(BUILT, "THIRD-PARTY-NOTICES.txt"), licenceNotices(bundledFiles.flat()));
 
 /** Follows imports from the entry, so a new command, workspace or library needs no mention here. */

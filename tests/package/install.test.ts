@@ -109,6 +109,12 @@ describe.each(Object.keys(SOURCES))("installed from %s on Node 20, read-only, fo
     expect(await exited).toEqual(ending);
   });
 
+  test.each(["SIGTERM", "SIGKILL"])("%s to npx alone leaves nothing running", async (signal) => {
+    const { child } = await start(NPX);
+    child.kill(signal);
+    await expect.poll(() => livingIn(child.pid)).toEqual([]);
+  });
+
   test("every command loads, and exit codes pass through the launcher", async () => {
     const { version } = JSON.parse(await readFile(installed("package.json"), "utf8"));
     expect(await finish(launcher(), "--version")).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });

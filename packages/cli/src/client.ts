@@ -4,6 +4,7 @@ import { apiAccess, deployedApiAccess, NotStarted, PRODUCT_ROOT } from "@agent-o
 import { Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { Failure } from "./exit.ts";
+import { send } from "./send.ts";
 
 /** Where `npm start` keeps its copy of the starter company. */
 export const DEMO_COMPANY: string = join(PRODUCT_ROOT, "my-company");
@@ -40,7 +41,7 @@ export async function callApi<Answer>(
   const address = new URL(`/api/${path}`, url);
   for (const [name, value] of Object.entries(query)) if (value) address.searchParams.set(name, value);
 
-  const response = await fetch(address, {
+  const { status, answer } = await send(address, {
     method: body ? "POST" : "GET",
     headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
     body: body && JSON.stringify(body),
@@ -51,12 +52,11 @@ export async function callApi<Answer>(
       : "Start the company with `agent-os start`, or pass --url.";
     throw new Failure("unreachable", `Nothing answers at ${url}. ${next}`);
   });
-  const answer = await response.json().catch(() => undefined);
-  if (response.ok && answer) return shape.parse(answer);
+  if (status < 300 && answer) return shape.parse(answer);
   const refusal = Refusal.safeParse(answer).data?.error;
   throw new Failure(
-    refusal && response.status < 500 ? "refused" : "unreachable",
-    refusal ?? `${url} answered ${response.status}. Is it the router?`,
+    refusal && status < 500 ? "refused" : "unreachable",
+    refusal ?? `${url} answered ${status}. Is it the router?`,
   );
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { IS_INSTALLED, PRODUCT_ROOT } from "./paths.ts";
+import { PRODUCT_ROOT } from "./paths.ts";
 
 /** A checkout's alone. A reinstall empties it, so nothing in it outlives the dependencies that made it. */
 export const CACHE: string = join(PRODUCT_ROOT, "node_modules/.cache/agent-os");
@@ -19,14 +19,4 @@ export async function makeOnce(folder: string, fill: (draft: string) => Promise<
     if (!existsSync(folder)) throw error;
   }
   return folder;
-}
-
-/** A checkout fills many folders alike, so it keeps one to copy. An installed package writes nothing to its own folder. */
-export async function fillFromCache(
-  folder: string,
-  name: string,
-  fill: (folder: string) => Promise<unknown>,
-): Promise<void> {
-  if (IS_INSTALLED) await fill(folder);
-  else await cp(await makeOnce(join(CACHE, name), fill), folder, { recursive: true });
 }

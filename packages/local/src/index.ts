@@ -4,6 +4,7 @@ export * from "./folder.ts";
 export { git } from "./git.ts";
 export { listen } from "./listen.ts";
 export { SCRIPTED_MODEL, startModelStandIn } from "./model/index.ts";
+export { buildEmptyDatabase } from "./postgres/empty-database.ts";
 export { scriptedNotice } from "./services.ts";
 export { startSlackStandIn } from "./slack/index.ts";
 export { type Stack, type StackOptions, startStack } from "./stack.ts";

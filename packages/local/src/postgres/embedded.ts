@@ -3,8 +3,9 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import { PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
 import pg from "pg";
-import { fillFromCache, makeOnce } from "../cache.ts";
+import { makeOnce } from "../cache.ts";
 import { LOOPBACK } from "../listen.ts";
+import { copyEmptyDatabase } from "./empty-database.ts";
 import { authentication, fatal, frontendMessages, READY } from "./wire.ts";
 
 export interface EmbeddedPostgres {
@@ -98,10 +99,7 @@ export function embeddedUrl(port: number, password: string): string {
   return `postgres://${OWNER}:${password}@${LOOPBACK}:${port}/postgres`;
 }
 
-/** Creating a database takes seconds, so a checkout makes an empty one once and copies it. */
 async function open(folder: string): Promise<PGlite> {
-  await makeOnce(folder, (draft) =>
-    fillFromCache(draft, "empty-database", async (path) => (await PGlite.create(path)).close()),
-  );
+  await makeOnce(folder, copyEmptyDatabase);
   return PGlite.create(folder, { extensions: { vector } });
 }
