@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { digestSuite } from "./digest.ts";
 import { timeGate } from "./gate.ts";
+import { healthSuite } from "./health.ts";
 import { locomoSuite, promptSuite, scaleSuite } from "./memory-suite.ts";
 import { rollbackSuite } from "./rollback.ts";
 import { speedSuite } from "./speed-suite.ts";
@@ -25,6 +26,7 @@ const SUITES: Record<string, () => Promise<void> | void> = {
   gate: gateSuite,
   rollback: rollbackSuite,
   digest: digestSuite,
+  health: healthSuite,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

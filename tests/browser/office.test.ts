@@ -178,3 +178,15 @@ test("another site's page can neither speak in the office, read it nor frame it"
   const said = company.slack.messages("ops").filter(({ bot_id }) => !bot_id);
   expect(said.map(({ text }) => text)).toEqual(["from the office"]);
 });
+
+test("the Home tab shows the company's health, fits a phone, and links to threads", async () => {
+  const task = await company.createTask({ title: `<b>${"Wide".repeat(40)}</b>`, status: "proposed" });
+  const page = await openOffice();
+  await openChannel(page, "home");
+  const home = page.getByRole("main");
+  await home.getByText("Pipeline").waitFor();
+  expect(await home.textContent()).toContain("<b>Wide");
+  expect(await home.evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
+  await home.getByRole("link", { name: task.id, exact: true }).click();
+  await untilTitle(page, "Thread");
+});
