@@ -134,7 +134,7 @@ describe("the watchdog", () => {
     await pass(90 * MINUTE);
     await company.settle();
     expect(
-      inThread(task, "is overdue by 30 minutes. It is a proposal with no answer. Say `approve"),
+      inThread(task, "is overdue by 30 minutes.\nIt is a proposal with no answer. Say `approve"),
     ).toHaveLength(1);
     expect(await company.command("status")).toContain(`Overdue: ${task.id}`);
 
@@ -199,7 +199,7 @@ describe("the watchdog", () => {
     await pass(40 * MINUTE);
     expect(await concerns(task)).toEqual(["stuck"]);
     await expect
-      .poll(() => inThread(task, "no progress for 40 minutes. Kai's run keeps failing:"))
+      .poll(() => inThread(task, "no progress for 40 minutes.\nKai's run keeps failing:"))
       .toHaveLength(1);
     expect((await company.api("/status")).agents[1]).toMatchObject({ state: "stuck", task: { id: task.id } });
 

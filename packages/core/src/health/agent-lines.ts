@@ -5,7 +5,7 @@ export const NAME_CHARACTERS = 30;
 /** Past this many, agents are listed by name alone. */
 const AGENTS_IN_FULL = 20;
 const NAMES_IN_A_LINE = 15;
-const ICONS = { stuck: "🔴", active: "🟢", idle: "⚪" } as const;
+const ICONS = { stuck: "🔴", active: "🟢", idle: "💤" } as const;
 const STATES = ["stuck", "active", "idle"] as const;
 const HOLDS = { pause: ", paused", budget: ", out of budget" };
 

@@ -33,7 +33,7 @@ export function escalate(change: Change, escalations: Escalation[], context: Car
     const move = concerns.includes("overdue")
       ? ` To allow longer: \`${taskLabel(task.id)} due Friday\`.`
       : "";
-    return `${ICONS[concerns[0]]} ${subject} ${what}. ${literal(cause)} ${next}${move}`;
+    return `${ICONS[concerns[0]]} ${subject} ${what}.\n${literal(cause)} ${next}${move}`;
   }
 
   const [first, second] = escalations;
