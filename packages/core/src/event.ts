@@ -54,6 +54,8 @@ export type EventType =
   | `rollback.${"previewed" | "dropped" | "applied" | "undone" | "reverted" | "recommitted" | "failed"}`
   | "okr.reported"
   | "report.posted"
+  | `channel.${"withheld" | "allowed" | "disallowed"}`
+  | "release.deployed"
   | "repo.committed"
   | "company.synced"
   | "company.set_up"

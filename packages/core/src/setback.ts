@@ -10,6 +10,19 @@ export class Postponed extends Error {
   }
 }
 
+/** Postponed until the orchestrator does what the message says, so `status` shows it. */
+export class Withheld extends Postponed {}
+
+/** This Worker cannot work the job, and one of a later release may. */
+export class FromAnotherRelease extends Error {
+  constructor(what: string) {
+    super(`${what} Run \`agent-os deploy\`, so that all four Workers are of one release.`);
+  }
+}
+
+/** How long such a job waits for a deploy to finish before it begins to fail. */
+export const RELEASE_OVERLAP_MS = 60 * 60_000;
+
 /** A service is down or throttling, so the job is held without using up its attempts. */
 export class Outage extends Error {
   readonly retryAfterMs: number | undefined;

@@ -1,8 +1,8 @@
-import { slackClient } from "@agent-os/chat/slack/outbound";
-import type { Work } from "@agent-os/core";
+import { FromAnotherRelease, type Work } from "@agent-os/core";
 import { executeAction } from "@agent-os/plane";
 import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
+import { guardedSlack } from "./audience.ts";
 import { shareDeliverable } from "./files.ts";
 import { postFirehose } from "./firehose.ts";
 import { showHome } from "./home.ts";
@@ -36,7 +36,7 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
     if (work.kind === "undo") return undoInRepo(job, github(), work);
     if (work.kind === "act") return executeAction(job, work, repoExecutors(job, github()));
     const settings = readSettings(SlackSettings, this.env, "broadcaster");
-    const slack = slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL);
+    const slack = guardedSlack(job, settings);
     const chat = { slack, orchestrators: settings.ORCHESTRATOR_SLACK_ID };
     switch (work.kind) {
       case "post":
@@ -60,9 +60,7 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
       case "sweep":
         return sweep(job, slack, settings.ORCHESTRATOR_SLACK_ID);
       default:
-        throw new Error(
-          `The broadcaster does not work ${work.kind} jobs. Deploy all four Workers from one release.`,
-        );
+        throw new FromAnotherRelease(`The broadcaster does not work ${work.kind} jobs.`);
     }
   }
 }

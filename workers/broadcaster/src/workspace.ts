@@ -2,6 +2,7 @@ import { discoverWorkspace, fetchMessagesSince, type SlackClient } from "@agent-
 import { Hopeless, notice, type Workspace } from "@agent-os/core";
 import { readSweepState, receive, recordSweep, recordWorkspace, requestWork } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
+import { forgetClosedChannels } from "./audience.ts";
 
 /** A message can be in Slack's history a little before or after the time it carries. Repeats are harmless. */
 const OVERLAP_MS = 5_000;
@@ -19,6 +20,7 @@ export async function sweep(job: Job, slack: SlackClient, orchestrators: string[
   const { database } = job;
   // The app may have been invited to a channel, or moved to another workspace, in the meantime.
   const workspace = await connectWorkspace(job, slack);
+  await forgetClosedChannels(job, slack);
   const startedAt = Date.now();
   const { sweptAgoMs, oldestThread, catchingUp } = await readSweepState(database.session);
   const sinceMs = startedAt - sweptAgoMs - OVERLAP_MS;

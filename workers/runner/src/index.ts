@@ -6,7 +6,7 @@ import {
   readMessage,
   workOnTask,
 } from "@agent-os/agent";
-import type { Work } from "@agent-os/core";
+import { FromAnotherRelease, type Work } from "@agent-os/core";
 import { executeAction, undoDeed } from "@agent-os/plane";
 import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
@@ -49,7 +49,7 @@ export class RunnerLane extends Lane<PlaneBindings & FileBindings> {
         queryEmbedder(this.env),
       );
     if (work.kind === "read") return readMessage(database, lease, work.message, this.#model);
-    throw new Error(`The runner does not work ${work.kind} jobs. Deploy all four Workers from one release.`);
+    throw new FromAnotherRelease(`The runner does not work ${work.kind} jobs.`);
   }
 }
 

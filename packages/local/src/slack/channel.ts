@@ -1,8 +1,13 @@
 import type { StoredMessage } from "./stored-message.ts";
 
+/** Who can read a channel. A shared one is private too, and a missing one has yet to be created. */
+export type Audience = "private" | "public" | "shared" | "missing";
+
 /** One conversation's messages. Timestamps only grow, so appending keeps every list in order. */
 export class Channel {
   isMember: boolean;
+  audience: Audience = "private";
+  hasOrchestrator = true;
   readonly #messages = new Map<string, StoredMessage>();
   readonly #order: string[] = [];
   readonly #topLevel: string[] = [];

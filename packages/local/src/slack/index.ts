@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { listen } from "../listen.ts";
 import { officeApp } from "../office/index.ts";
 import type { HomeView } from "./blocks.ts";
+import type { Audience } from "./channel.ts";
 import { APP, CHANNEL_IDS, type ChannelName } from "./directory.ts";
 import { Courier, type Route } from "./events/courier.ts";
 import { Events } from "./events/events.ts";
@@ -39,6 +40,8 @@ export interface SlackStandIn extends Person, Pick<WebApi, "calls" | "failNext">
   isMember(channel: ChannelName): boolean;
   /** The Home tab last published to a user, who is the orchestrator unless given. */
   home(user?: string): HomeView | undefined;
+  /** As an admin would, with no event. */
+  setAudience(channel: ChannelName, audience: Audience): void;
   close(): Promise<void>;
 }
 
@@ -76,6 +79,10 @@ export async function startSlackStandIn(options: SlackStandInOptions): Promise<S
     messages: (channel) => workspace.channels[channel].all(),
     isMember: (channel) => workspace.channels[channel].isMember,
     home: (user = orchestrator) => workspace.homes.get(user),
+    setAudience(channel, audience) {
+      workspace.channels[channel].audience = audience;
+      if (audience === "missing") workspace.record({ channel, isMember: false });
+    },
     close() {
       courier.close();
       sockets.close();

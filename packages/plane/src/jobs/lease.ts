@@ -1,4 +1,4 @@
-import { Work } from "@agent-os/core";
+import { FromAnotherRelease, Work } from "@agent-os/core";
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Write } from "../commit.ts";
@@ -24,7 +24,9 @@ export const Lease = z.object({
 export type Lease = z.infer<typeof Lease>;
 
 export function workOf(lease: Lease): Work {
-  return Work.parse(lease.work);
+  const { data: work } = Work.safeParse(lease.work);
+  if (!work) throw new FromAnotherRelease("This release cannot read the job.");
+  return work;
 }
 
 export function isHeld({ id, attempt }: Lease): SQL | undefined {

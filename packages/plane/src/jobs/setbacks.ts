@@ -1,14 +1,17 @@
 import {
   backoffMs,
   errorMessage,
+  FromAnotherRelease,
   giveUp,
   Hopeless,
   isRecurring,
   MAX_FAILURES,
   Outage,
   Postponed,
+  RELEASE_OVERLAP_MS,
   shorten,
   storable,
+  Withheld,
   Work,
 } from "@agent-os/core";
 import { sql } from "drizzle-orm";
@@ -21,6 +24,7 @@ import { changeTask } from "../transact.ts";
 import { finishing, isHeld, type Lease } from "./lease.ts";
 
 const REASON_CHARACTERS = 300;
+const NEXT_RELEASE_MS = 15_000;
 
 /** Lets go of a job that did not finish: to be tried again, or for good. */
 export async function recordSetback(database: Database, lease: Lease, error: unknown): Promise<void> {
@@ -29,7 +33,11 @@ export async function recordSetback(database: Database, lease: Lease, error: unk
   const unsureSince = lease.unsureForMs === null ? null : fromNow(-lease.unsureForMs);
 
   if (error instanceof Postponed) {
-    return release(database.session, lease, { dueAt: fromNow(error.delayMs), unsureSince });
+    const reason = error instanceof Withheld ? { lastError } : {};
+    return release(database.session, lease, { dueAt: fromNow(error.delayMs), unsureSince, ...reason });
+  }
+  if (error instanceof FromAnotherRelease && lease.ageMs < RELEASE_OVERLAP_MS) {
+    return release(database.session, lease, { dueAt: fromNow(NEXT_RELEASE_MS), unsureSince });
   }
   const { data: work } = Work.safeParse(lease.work);
   const outage = error instanceof Outage ? error : undefined;

@@ -1,5 +1,6 @@
 import { asAnswer, intentOf, respond } from "@agent-os/core";
 import { attentionTopic } from "../attention/topic.ts";
+import { audienceTopic } from "../audience/topic.ts";
 import { budgetsTopic } from "../budgets/topic.ts";
 import { decisionsTopic } from "../decisions/topic.ts";
 import { memoryTopic } from "../memories/topic.ts";
@@ -14,6 +15,7 @@ import type { Answer, Topic, TopicExchange } from "./topic.ts";
 const TOPICS: Topic[] = [
   setupTopic,
   schedulesTopic,
+  audienceTopic,
   budgetsTopic,
   trustTopic,
   rollbackTopic,

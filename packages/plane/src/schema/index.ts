@@ -3,6 +3,7 @@
 export * from "./actions.ts";
 export * from "./attachments.ts";
 export * from "./attention.ts";
+export * from "./audience.ts";
 export * from "./budgets.ts";
 export * from "./history.ts";
 export * from "./memories.ts";

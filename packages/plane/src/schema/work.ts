@@ -7,6 +7,7 @@ export const company = schema.table("company", {
   name: text().notNull(),
   timeZone: text("time_zone").notNull(),
   head: text(),
+  release: text(),
   workspace: jsonb().$type<Workspace>(),
   tickedAt: time("ticked_at").notNull(),
   tickFailedAt: time("tick_failed_at"),

@@ -1,12 +1,35 @@
-import { Hopeless, Outage } from "@agent-os/core";
-import { LogLevel, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from "@slack/web-api";
+import { Hopeless, Outage, Postponed } from "@agent-os/core";
+import {
+  LogLevel,
+  type WebAPICallResult,
+  WebAPIPlatformError,
+  WebAPIRateLimitedError,
+  WebClient,
+} from "@slack/web-api";
+import { isDirect } from "../to-message.ts";
 
 /** After this long, a call that has not answered is taken to have either acted or died. */
 export const CALL_DEADLINE_MS = 5_000;
 
-export function slackClient(token: string, slackApiUrl: string | undefined): WebClient {
+/** The methods that put something before a channel's members. */
+const SHOWS = /^(chat\.|files\.completeUploadExternal$|reactions\.add$)/;
+
+/** `beforeShowing` is asked about the channel before each such call, and throws to stop it. Direct messages pass. */
+export function slackClient(
+  token: string,
+  slackApiUrl: string | undefined,
+  beforeShowing?: (channel: string) => Promise<void>,
+): WebClient {
+  class Client extends WebClient {
+    override async apiCall(method: string, options: Record<string, unknown> = {}): Promise<WebAPICallResult> {
+      const channel = options.channel ?? options.channel_id;
+      if (SHOWS.test(method) && typeof channel === "string" && !isDirect(channel))
+        await beforeShowing?.(channel);
+      return super.apiCall(method, options);
+    }
+  }
   // The SDK's own retries could post twice, and would sleep through a 429 while holding the lane.
-  return new WebClient(token, {
+  return new Client(token, {
     slackApiUrl,
     timeout: CALL_DEADLINE_MS,
     retryConfig: { retries: 0 },
@@ -33,6 +56,7 @@ export function slackErrorCode(error: unknown): string | undefined {
 
 /** Rethrows a failed Slack call as the setback that it is for the job. */
 export function rethrowAsSetback(error: unknown): never {
+  if ([Postponed, Outage, Hopeless].some((setback) => error instanceof setback)) throw error;
   if (error instanceof WebAPIRateLimitedError) {
     throw new Outage("Slack is rate-limiting the app.", { retryAfterMs: error.retryAfter * 1000 });
   }

@@ -1,8 +1,14 @@
 export type { WebClient as SlackClient } from "@slack/web-api";
-export { slackClient } from "./client.ts";
 export { downloadFile, shareFile } from "./files.ts";
+export { rethrowAsSetback, slackClient, slackErrorCode } from "./client.ts";
 export { publishHome } from "./home.ts";
 export { markPosts, originOfThread } from "./mark.ts";
 export { fetchMessagesSince } from "./missed.ts";
 export { redraw, send } from "./send.ts";
-export { credentialOf, discoverWorkspace } from "./workspace.ts";
+export {
+  credentialOf,
+  directChannelWith,
+  discoverWorkspace,
+  type JoinedChannel,
+  joinedChannels,
+} from "./workspace.ts";

@@ -21,6 +21,8 @@ export interface Call {
 export interface Access {
   botToken: string;
   appToken?: string | undefined;
+  /** What the app was installed with. They are reported, and not enforced. */
+  scopes?: string[] | undefined;
   rateLimits?: boolean | undefined;
 }
 
@@ -55,6 +57,7 @@ export function webApi(slack: Slack, access: Access): WebApi {
     if (!endpoint) throw new Refusal("unknown_method");
     checkToken(context.req.header("authorization")?.replace(/^Bearer /, "") ?? token, endpoint, access);
 
+    if (access.scopes) context.header("x-oauth-scopes", access.scopes.join());
     const fault = nextFault(method);
     if (typeof fault === "object") throw new Refusal(fault.error);
     if (fault === "http_500") return context.text("Server error", 500);

@@ -1,4 +1,5 @@
 import { APP } from "../directory.ts";
+import { create, invite, members, openDirect } from "./channels.ts";
 import { postMessage, update } from "./chat.ts";
 import { conversationsOfApp, history, leave, replies } from "./conversations.ts";
 import { completeUpload, fileInfo, getUploadUrl } from "./files.ts";
@@ -35,6 +36,10 @@ export const METHODS = new Map<string, Endpoint>([
   ["chat.update", { run: update, token: "botToken", rate: TIER_3 }],
   ["conversations.history", { run: history, token: "botToken", rate: TIER_3 }],
   ["conversations.replies", { run: replies, token: "botToken", rate: TIER_3 }],
+  ["conversations.create", { run: create, token: "botToken", rate: TIER_3 }],
+  ["conversations.invite", { run: invite, token: "botToken", rate: TIER_3 }],
+  ["conversations.members", { run: members, token: "botToken", rate: TIER_4 }],
+  ["conversations.open", { run: openDirect, token: "botToken", rate: TIER_3 }],
   ["conversations.leave", { run: leave, token: "botToken", rate: TIER_3 }],
   ["files.info", { run: fileInfo, token: "botToken", rate: TIER_4 }],
   ["files.getUploadURLExternal", { run: getUploadUrl, token: "botToken", rate: TIER_4 }],

@@ -92,7 +92,8 @@ test("text is required, cut at 40,000 characters in a post and refused over 4,00
 test("the app can use a channel only between being invited and leaving", async () => {
   const { slack, client } = await startWorkspace();
   const channel = slack.channelId("humans-only");
-  const joined = async () => (await client.users.conversations({})).channels.map(({ name }) => name);
+  const joined = async () =>
+    (await client.users.conversations({ types: "private_channel" })).channels.map(({ name }) => name);
   expect(await refusal(client.chat.postMessage({ channel: "C0NONE", text: "x" }))).toBe("channel_not_found");
   expect(await refusal(client.chat.postMessage({ channel, text: "x" }))).toBe("not_in_channel");
   await slack.invite("humans-only");
