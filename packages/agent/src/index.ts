@@ -1,3 +1,4 @@
+export { endpointOf as embeddingsEndpoint } from "./embeddings/endpoint.ts";
 export * from "./embeddings/index.ts";
 export { anthropicPdfCounter, inspectFile, type PdfCounter } from "./files/inspect.ts";
 export { anthropicModel, type Model } from "./model.ts";

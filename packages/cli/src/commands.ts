@@ -16,7 +16,10 @@ export const COMMANDS: Record<string, Record<string, Load>> = {
     events: async () => (await import("./commands/events.ts")).events,
     recall: async () => (await import("./commands/recall.ts")).recall,
   },
-  "In production": {},
+  "In production": {
+    deploy: async () => (await import("./commands/deploy.ts")).deploy,
+    doctor: async () => (await import("./commands/doctor.ts")).doctor,
+  },
   "Data and access": {
     tokens: async () => (await import("./commands/tokens.ts")).tokens,
     backup: async () => (await import("./commands/backup.ts")).backup,

@@ -45,5 +45,15 @@ export function readDeploySettings<Name extends keyof DeploySettings = never>(
   const settings = readSettingsFile(path, DeploySettings, needs);
   const missing = required.find((name) => !settings[name]);
   if (missing) throw new Error(`${path} has no ${missing}. Run \`agent-os deploy\` for this company first.`);
+  if (settings.DATABASE_URL) settings.DATABASE_URL = encrypted(settings.DATABASE_URL);
   return settings as SettingsWith<Name>;
+}
+
+/** Supabase's URLs name no `sslmode`, and `pg` would then send everything in the clear. Modes mean what they do to psql. */
+function encrypted(databaseUrl: string): string {
+  const url = new URL(databaseUrl);
+  if (["localhost", "127.0.0.1", "[::1]"].includes(url.hostname)) return databaseUrl;
+  if (!url.searchParams.has("sslmode")) url.searchParams.set("sslmode", "require");
+  url.searchParams.set("uselibpqcompat", "true");
+  return url.href;
 }

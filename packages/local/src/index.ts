@@ -1,7 +1,6 @@
 export { type CompanyData, openCompanyData } from "./company-data.ts";
 export { startEmbeddingsStandIn } from "./embeddings/index.ts";
 export * from "./folder.ts";
-export { git } from "./git.ts";
 export { listen } from "./listen.ts";
 export { SCRIPTED_MODEL, startModelStandIn } from "./model/index.ts";
 export { buildEmptyDatabase } from "./postgres/empty-database.ts";
@@ -10,4 +9,3 @@ export { startSlackStandIn } from "./slack/index.ts";
 export { type Stack, type StackOptions, startStack } from "./stack.ts";
 export { type StorageStandIn, startStorageStandIn } from "./storage/index.ts";
 export { type Bundle, bundleWorkers, type WorkerName } from "./workers/bundle.ts";
-export { SETTINGS_OF, secretsByWorker } from "./workers/secrets.ts";

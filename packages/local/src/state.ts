@@ -16,20 +16,27 @@ export function makeStateFolder(dir: string): void {
 
 export class NotStarted extends Error {}
 
-/** Takes the company's state folder for this process, and returns how to let it go. */
-export function claimState(dir: string): () => void {
+/** Returns how to let the lock go, or undefined if another process has it. */
+export function takeLock(dir: string, name: string): (() => void) | undefined {
   makeStateFolder(dir);
   // SQLite takes a lock from the operating system, which lets go of it however this process ends.
-  const lock = new DatabaseSync(statePath(dir, "lock"));
+  const lock = new DatabaseSync(statePath(dir, name));
   try {
     lock.exec("begin exclusive");
+    return () => lock.close();
   } catch {
-    lock.close();
-    throw new AlreadyRunning(`The company in ${dir} is already running. Use that one, or stop it first.`);
+    return void lock.close();
   }
+}
+
+/** Takes the company's state folder for this process, and returns how to let it go. */
+export function claimState(dir: string): () => void {
+  const release = takeLock(dir, "lock");
+  if (!release)
+    throw new AlreadyRunning(`The company in ${dir} is already running. Use that one, or stop it first.`);
   // The last holder's port may be anybody's by now.
   rmSync(statePath(dir, DATABASE_PORT_FILE), { force: true });
-  return () => lock.close();
+  return release;
 }
 
 export function publishUrl(dir: string, url: string): void {

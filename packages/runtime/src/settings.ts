@@ -16,6 +16,6 @@ export function readSettings<Settings>(shape: z.ZodType<Settings>, env: unknown,
   if (parsed.success) return parsed.data;
   const name = String(parsed.error.issues[0]?.path[0]);
   throw new MissingSetting(
-    `The setting ${name} is missing or malformed. Set it in .dev.vars, or with \`wrangler secret put ${name} --env ${worker}\`.`,
+    `The ${worker}'s setting ${name} is missing or malformed. Set it in .dev.vars and restart, or in .deploy.vars and run \`agent-os deploy\`.`,
   );
 }

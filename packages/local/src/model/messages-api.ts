@@ -39,6 +39,14 @@ export function messagesApi(options: MessagesApiOptions): Hono {
     errorResponse({ status: error instanceof InvalidRequest ? 400 : 500, message: error.message }),
   );
 
+  app.get("/v1/models/:id", (context) => {
+    const id = context.req.param("id");
+    if (context.req.header("x-api-key") !== apiKey)
+      return errorResponse({ status: 401, message: "invalid API key" });
+    if (!KNOWN_MODELS.has(id)) return errorResponse({ status: 404, message: `model: ${id}` });
+    return context.json({ type: "model", id });
+  });
+
   function accepted(req: HonoRequest, request: ModelRequest | InvalidRequest): ModelRequest | Response {
     const key = req.header("x-api-key") ?? req.header("authorization")?.replace(/^Bearer /, "");
     if (key !== apiKey) return errorResponse({ status: 401, message: "invalid API key" });

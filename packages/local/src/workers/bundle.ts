@@ -2,12 +2,12 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { globSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
 import { CACHE, makeOnce } from "../cache.ts";
 import { BUILT, IS_INSTALLED, PRODUCT_ROOT } from "../paths.ts";
+import { wranglerLaunch } from "./wrangler.ts";
 
 /** The router is first, which makes it the one that the port reaches. */
 export const WORKERS = ["router", "runner", "broadcaster", "heartbeat"] as const;
@@ -15,6 +15,8 @@ export type WorkerName = (typeof WORKERS)[number];
 
 /** What the local stack takes from a Worker's environment in wrangler.toml. */
 const Config = z.object({
+  /** All that the file says of it, for a deploy. */
+  declared: z.record(z.string(), z.unknown()),
   name: z.string(),
   compatibility_date: z.string(),
   compatibility_flags: z.array(z.string()),
@@ -66,17 +68,12 @@ function hashOfSources(): string {
 
 async function build(worker: WorkerName, folder: string): Promise<void> {
   const outdir = join(folder, worker);
-  const wrangler = createRequire(import.meta.url).resolve("wrangler");
-  // A home of its own keeps wrangler from the user's Cloudflare login, and its banner from checking for updates.
-  const env = {
-    PATH: process.env.PATH,
-    HOME: folder,
-    WRANGLER_SEND_METRICS: "false",
-    WRANGLER_HIDE_BANNER: "true",
-  };
-  const args = [wrangler, "deploy", "--dry-run", "--config", CONFIG, "--env", worker, "--outdir", outdir];
+  const { script, env } = await wranglerLaunch(join(folder, `${worker}-home`));
+  const args = [script, "deploy", "--dry-run", "--config", CONFIG, "--env", worker, "--outdir", outdir];
   await promisify(execFile)(process.execPath, args, { env, cwd: PRODUCT_ROOT });
-  const { unstable_readConfig } = await import("wrangler");
-  const config = Config.parse(unstable_readConfig({ config: CONFIG, env: worker }));
+  const { experimental_readRawConfig, unstable_readConfig } = await import("wrangler");
+  const { env: environments, ...common } = experimental_readRawConfig({ config: CONFIG }).rawConfig;
+  const declared = { ...common, ...environments?.[worker] };
+  const config = Config.parse({ ...unstable_readConfig({ config: CONFIG, env: worker }), declared });
   await writeFile(join(outdir, "config.json"), JSON.stringify(config));
 }

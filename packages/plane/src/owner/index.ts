@@ -3,6 +3,8 @@
 export { openOwnerDatabase } from "../database.ts";
 export * from "./backup/index.ts";
 export * from "./clock.ts";
+export * from "./inspect.ts";
 export * from "./migrate.ts";
+export * from "./replay.ts";
 export * from "./restart.ts";
 export * from "./retract-runs.ts";

@@ -1,0 +1,31 @@
+import type { SettingsWith } from "@agent-os/local/folder";
+import { TIMEOUT_MS } from "../problem.ts";
+
+export const SLACK_PATH = "/slack/events";
+export const GITHUB_PATH = "/github/webhook";
+
+type RouterSettings = SettingsWith<"ROUTER_URL">;
+
+export function routerAddress({ ROUTER_URL }: RouterSettings, path: string): string {
+  return new URL(path, ROUTER_URL).href;
+}
+
+export interface RouterAnswer {
+  ok: boolean;
+  /** What it said, for a person to read. */
+  said: string;
+}
+
+export async function askRouter(
+  settings: RouterSettings,
+  path: string,
+  init: RequestInit,
+): Promise<RouterAnswer> {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const response = await fetch(routerAddress(settings, path), { ...init, redirect: "manual", signal }).catch(
+    () => undefined,
+  );
+  if (!response) return { ok: false, said: `Nothing answers at ${settings.ROUTER_URL}.` };
+  const { error = "" } = Object(await response.json().catch(() => ({})));
+  return { ok: response.ok, said: `${path} answered ${response.status}. ${error}`.trim() };
+}

@@ -1,0 +1,23 @@
+import { BOT_SCOPES } from "@agent-os/chat/slack/manifest";
+import { rethrowAsSetback, type SlackClient, slackClient } from "@agent-os/chat/slack/outbound";
+import type { SettingsWith } from "@agent-os/local/folder";
+import { Problem } from "../problem.ts";
+
+export function slackOf(settings: SettingsWith<"SLACK_BOT_TOKEN">): SlackClient {
+  return slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL);
+}
+
+export function orchestratorsOf(settings: SettingsWith<"ORCHESTRATOR_SLACK_ID">): string[] {
+  return settings.ORCHESTRATOR_SLACK_ID.split(",").map((id) => id.trim());
+}
+
+/** Returns the scopes that the app has and does not need. */
+export async function requireScopes(slack: SlackClient): Promise<string[]> {
+  const granted = (await slack.auth.test().catch(rethrowAsSetback)).response_metadata?.scopes ?? [];
+  const lacking = BOT_SCOPES.filter((scope) => !granted.includes(scope));
+  if (lacking.length === 0) return granted.filter((scope) => !BOT_SCOPES.includes(scope));
+  throw new Problem(
+    `The Slack app lacks ${lacking.join(", ")}.`,
+    "Add what is missing under OAuth & Permissions → Bot Token Scopes, and reinstall the app.",
+  );
+}

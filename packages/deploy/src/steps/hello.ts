@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { WITHHELD } from "@agent-os/core";
+import { productVersion } from "@agent-os/local/paths";
+import { readArrival } from "@agent-os/plane/owner";
+import { Problem } from "../problem.ts";
+import { withDatabase } from "../services/database.ts";
+import { askRouter } from "../services/router.ts";
+import { defineStep, type Step } from "./step.ts";
+
+/** A new workers.dev address, or a new secret, takes a while to reach every data centre. */
+const PATIENCE_MS = 3 * 60_000;
+const POLL_MS = 1_000;
+
+export const hello: Step = defineStep({
+  name: "Company",
+  needs: ["ROUTER_URL", "AGENT_OS_TOKEN", "DATABASE_URL"],
+  plan: async ({ settings, progress }) => ({
+    summary: "sync it from GitHub, and say hello in #ops once for each release",
+    async apply() {
+      const release = productVersion();
+      const headers = {
+        authorization: `Bearer ${settings.AGENT_OS_TOKEN}`,
+        "content-type": "application/json",
+      };
+      const request = { method: "POST", headers, body: JSON.stringify({ release }) };
+      await until(progress, async () => {
+        const { ok, said } = await askRouter(settings, "/api/releases", request);
+        return ok ? undefined : said;
+      });
+
+      const warnings: string[] = [];
+      await withDatabase(settings.DATABASE_URL, (owner) =>
+        until(progress, async () => {
+          const { isLoaded, unfinished } = await readArrival(owner, release);
+          const isWithheld = (error: string | null): boolean => error?.startsWith(WITHHELD) ?? false;
+          const blocking = unfinished.filter((error) => !isWithheld(error));
+          if (!isLoaded || blocking.length > 0)
+            return blocking.find(Boolean) ?? "The broadcaster is not done yet.";
+          if (unfinished.some(isWithheld)) warnings.push("The hello waits until you allow posts in #ops.");
+          return undefined;
+        }),
+      );
+      return warnings;
+    },
+  }),
+});
+
+/** `obstacle` says what is still in the way. */
+async function until(
+  progress: (detail: string) => void,
+  obstacle: () => Promise<string | undefined>,
+): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let found = await obstacle(); found; found = await obstacle()) {
+    if (Date.now() > deadline) {
+      throw new Problem(
+        `The Workers are deployed, and the company has not come up. ${found}`,
+        "Run `agent-os doctor`.",
+      );
+    }
+    progress(found);
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,38 @@
+import { count } from "@agent-os/core";
+import { git } from "@agent-os/local/folder";
+import { Problem } from "../problem.ts";
+import { CompanyRepo, GITHUB } from "../services/github.ts";
+import { defineStep, type Step } from "./step.ts";
+
+export const repo: Step = defineStep({
+  name: "Company repo",
+  needs: GITHUB,
+  async plan({ dir, settings }) {
+    const { GITHUB_REPO: name } = settings;
+    const github = new CompanyRepo(settings);
+    const described = await github.describe();
+    const branch = settings.GITHUB_BRANCH ?? described.default_branch;
+    const learned = { GITHUB_BRANCH: branch };
+    const head = await github.headOf(branch);
+    if (!head) {
+      if (!described.private) {
+        throw new Problem(`${name} is public, so the company was not pushed to it.`, "Make it private.");
+      }
+      const apply = async (): Promise<undefined> =>
+        void (await github.push(dir, described.clone_url, branch));
+      return { summary: `push this folder's commits to ${branch} of ${name}`, learned, apply };
+    }
+    if (!(await github.hasFile(head, "ORG.md"))) {
+      throw new Problem(
+        `${branch} of ${name} has commits, and no ORG.md.`,
+        "Push the company to it, or name a repo that is empty.",
+      );
+    }
+    const warnings = described.private ? [] : [`${name} is public, so anyone can read its decisions.`];
+    // This fails when GitHub has commits that the folder lacks, as it does once the company makes its own.
+    const ahead = Number(await git(dir, ["rev-list", "--count", `${head}..HEAD`]).catch(() => 0));
+    if (ahead > 0)
+      warnings.push(`GitHub lacks ${count(ahead, "commit")} of this folder. Agents read only GitHub.`);
+    return { summary: `is ${branch} of ${name}`, learned, warnings };
+  },
+});

@@ -1,0 +1,38 @@
+import { DeploySettings, statePath } from "@agent-os/local/folder";
+import { bundleWorkers, secretsByWorker } from "@agent-os/local/workers";
+import { DEPLOY_AGAIN, Problem } from "../problem.ts";
+import { CLOUDFLARE, Cloudflare } from "../services/cloudflare.ts";
+import { configFor, DEPLOY_ORDER, scriptName } from "../wrangler/config.ts";
+import { upload } from "../wrangler/upload.ts";
+import { defineStep, type Step } from "./step.ts";
+
+export const workers: Step = defineStep({
+  name: "Workers",
+  needs: [...CLOUDFLARE, "DATABASE_REGION"],
+  async plan({ dir, settings, progress }) {
+    const { DEPLOYMENT_NAME: name, DATABASE_REGION: region } = settings;
+    return {
+      summary: `deploy ${DEPLOY_ORDER.join(", ")} near ${region}, with only the router public`,
+      async apply() {
+        const cloudflare = new Cloudflare(settings);
+        const hyperdrive = await cloudflare.hyperdrive();
+        if (!hyperdrive) throw new Problem("Cloudflare does not list the new Hyperdrive yet.", DEPLOY_AGAIN);
+        const bundles = await bundleWorkers(() => progress("building"));
+        bundles.sort((one, other) => DEPLOY_ORDER.indexOf(one.worker) - DEPLOY_ORDER.indexOf(other.worker));
+        for (const bundle of bundles) {
+          const script = scriptName(name, bundle.worker);
+          const secrets = secretsByWorker(settings)[bundle.worker];
+          const config = configFor(bundle, { name, region, hyperdriveId: hyperdrive.id });
+          progress(script);
+          await upload(settings, { home: statePath(dir, "wrangler"), script, config, secrets });
+          // Wrangler keeps old secrets, so a key that was taken out of the file would go on working.
+          for (const held of (await cloudflare.secretNames(script)) ?? []) {
+            if (held in DeploySettings.shape && !(held in secrets))
+              await cloudflare.deleteSecret(script, held);
+          }
+        }
+        return [];
+      },
+    };
+  },
+});
