@@ -120,7 +120,7 @@ test("the digest's figures equal an independent count", async () => {
     `Decided: ${some("decision.added").length + yes.length + no.length}**`,
     `Stuck: ${open.length}**, all on you`,
     `Spent: ${formatDollars(spent(week) + own)}**, against ${formatDollars(spent(during(last)))} last week`,
-    `proposals ${yes.length} of ${yes.length + no.length}, requests ${grants} of ${grants}`,
+    `Yes to ${yes.length} of ${yes.length + no.length} proposals and ${grants} of ${grants} request`,
     `Trust changes: ${some("trust.demoted").length}**`.replace("Trust changes: 0**", "trust changes"),
     `Rollbacks: ${some("rollback.applied").length}**`,
     `Interruptions: ${some("orchestrator.pinged").length}**`.replace("Interruptions: 0**", "interruptions."),
@@ -130,7 +130,7 @@ test("the digest's figures equal an independent count", async () => {
     const dollars = spent(week.filter(({ actor }) => actor === `agent:${name.toLowerCase()}`)) / 1e6;
     expect(digest).toMatch(new RegExp(`\\$${dollars.toFixed(2)} +\\S+ ${name}\\n`));
   }
-  expect(digest).toContain(`${linkTo(spec)} Spec \\*the\\* timer · Kai`);
+  expect(digest).toContain(`${linkTo(spec)} Spec \\*the\\* timer ·\u00A0Kai`);
   expect(digest).toContain(linkTo(planning).replace(planning.id, "Short specs"));
   expect(digest).toContain("You: Ben has a question · 7 days");
   expect(digest).toContain("> The team shipped 5 tasks.");
@@ -143,7 +143,7 @@ test("a digest on demand needs no model, in Slack or by the API, and moves no sc
   await company.slack.say({ channel: "ops", text: "digest" });
   await company.settle();
   expect(shown(company.slack.messages("ops").at(-1))).toContain("Weekly digest");
-  expect(await say("digest last 2 years")).toContain("92 days at most");
+  expect(await say("digest last 6 months")).toContain("92 days at most");
   expect(company.model.requests).toHaveLength(calls);
 });
 
@@ -246,7 +246,7 @@ test("the check-up lists what needs attention, and only that", async () => {
     "1 post job: The channel is archived.",
     "Backlog (Kai), 2 failures in a row. The model refused.",
     "Tidy (Bob) has not run for 15 days",
-    "7 of 20, on track. No report for 15 days",
+    "7 of 20, on track\n  No report for 15 days",
     "Bob stopped 2 times",
     "okrs.json, line 3: This is not JSON",
   ])

@@ -15,8 +15,9 @@ async function work(assignee, title, reply = finish("Here it is")) {
 
 test("the digest's charts fit a small phone and line up, and its items lead to their threads", async () => {
   await stopSchedules();
+  await pass(1);
   await work("bob", "Build the colour picker");
-  await pass(7);
+  await pass(6);
   await fire("digest");
   await work("kai", "Spec the meeting cost timer, with its empty and error states");
   await work("bob", "Build the meeting cost timer");
@@ -37,7 +38,7 @@ test("the digest's charts fit a small phone and line up, and its items lead to t
   const charts = await digest.locator("pre").evaluateAll((all) =>
     all.map((chart) => {
       const text = chart.querySelector("code").firstChild;
-      const barEnds = [...text.data.matchAll(/[█░] /g)].map(({ index }) => {
+      const barEnds = [...text.data.matchAll(/[█▁] /g)].map(({ index }) => {
         const range = new Range();
         range.setStart(text, index);
         range.setEnd(text, index + 1);
@@ -46,7 +47,7 @@ test("the digest's charts fit a small phone and line up, and its items lead to t
       return { overflow: chart.scrollWidth - chart.clientWidth, barEnds: new Set(barEnds).size };
     }),
   );
-  expect(charts).toEqual(Array(3).fill({ overflow: 0, barEnds: 1 }));
+  expect(charts).toEqual(Array(2).fill({ overflow: 0, barEnds: 1 }));
   await digest.getByRole("link", { name: "T-2", exact: true }).click();
   await page.getByText("Here it is").waitFor();
 });

@@ -1,8 +1,8 @@
 import { type Colleague, nameOf } from "../agent.ts";
 import { bar } from "../reports/chart.ts";
-import { ageOf, linkTo, type Setting, type TaskMention } from "../reports/mention.ts";
+import { linkTo, type Setting, type TaskMention } from "../reports/mention.ts";
 import { paragraphs, section } from "../rollback/wording.ts";
-import { literal, shorten } from "../text.ts";
+import { formatDuration, literal, shorten } from "../text.ts";
 import { type Okr, type OkrStanding, type OkrStatus, progressOf, worstFirst } from "./okr.ts";
 
 const LIGHTS: Record<OkrStatus, string> = { "on-track": "🟢", "at-risk": "🟡", behind: "🔴" };
@@ -38,7 +38,7 @@ export function describeOkrs(
     ([objective, results]) => {
       const items = results.map((okr) => {
         const source = okr.source ? `Reported in ${linkTo(okr.source, setting)}` : "From okrs.json";
-        return `${okrItem(okr, setting.agents)}\n  ${source}, ${ageOf(okr.updatedAt, setting.now)} ago`;
+        return `${okrItem(okr, setting.agents)}\n  ${source}, ${formatDuration(okr.updatedAt, setting.now)} ago`;
       });
       return section(`🎯 **${literal(objective)}**`, items, items.length);
     },
@@ -47,6 +47,6 @@ export function describeOkrs(
 }
 
 function okrItem(okr: Okr, agents: readonly Colleague[]): string {
-  const heading = `${LIGHTS[okr.status]} ${literal(shorten(okr.title, 60))} · ${ownerOf(okr, agents)}`;
-  return `${heading}\n  \`${bar(progressOf(okr))}\` ${literal(describeProgress(okr))}`;
+  const heading = `${literal(shorten(okr.title, 60))} ·\u00A0${ownerOf(okr, agents)}`;
+  return `${heading}\n  \`${bar(progressOf(okr))}\` ${LIGHTS[okr.status]} ${literal(describeProgress(okr))}`;
 }

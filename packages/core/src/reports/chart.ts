@@ -15,7 +15,7 @@ export interface ChartRow {
 export function bar(share: number): string {
   const partial = Math.min(Math.max(Math.round(share * BAR_CELLS), 1), BAR_CELLS - 1);
   const filled = share >= 1 ? BAR_CELLS : share > 0 ? partial : 0;
-  return "█".repeat(filled).padEnd(BAR_CELLS, "░");
+  return "█".repeat(filled).padEnd(BAR_CELLS, "▁");
 }
 
 /** Labels come last, so that the columns line up whatever script a name is written in. */

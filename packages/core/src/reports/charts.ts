@@ -1,5 +1,6 @@
 import { nameOf } from "../agent.ts";
 import { formatDollars } from "../budgets/amount.ts";
+import { count } from "../text.ts";
 import { type ChartRow, chart } from "./chart.ts";
 import type { Figures } from "./figures.ts";
 import type { Setting } from "./mention.ts";
@@ -11,13 +12,15 @@ export function sumOf<Key extends string>(rows: readonly Record<Key, number>[], 
   return rows.reduce((sum, row) => sum + row[key], 0);
 }
 
-export function shippedChart({ shippedBy }: Figures, { agents }: Setting): string | false {
+/** Only where the list leaves some out. */
+export function shippedChart({ shipped, shippedBy }: Figures, { agents }: Setting): string | false {
   const rows = folded(
     shippedBy.map(({ agent, tasks }) => ({ label: agent ? nameOf(agents, agent) : "Nobody", tasks })),
     (rest) => ({ tasks: sumOf(rest, "tasks") }),
   );
   const most = Math.max(...rows.map(({ tasks }) => tasks));
   return (
+    shipped.total > shipped.items.length &&
     rows.length > 1 &&
     chart(rows.map(({ label, tasks }) => ({ share: tasks / most, figures: [`${tasks}`], label })))
   );
@@ -32,8 +35,13 @@ export function spendSection({ spend }: Figures, earlier: string, { agents }: Se
     (rest) => ({ now: sumOf(rest, "now"), before: sumOf(rest, "before") }),
   );
   const most = Math.max(1, ...rows.map(({ now }) => now));
+  const isFirst = rows.every(({ before }) => before === 0);
   const bars = rows.map(({ label, now, before }) => {
-    return { share: now / most, figures: [inColumn(now), changeOf(now, before)], label };
+    return {
+      share: now / most,
+      figures: [inColumn(now), ...(isFirst ? [] : [changeOf(now, before)])],
+      label,
+    };
   });
   const [now, before] = [sumOf(spend, "now"), sumOf(spend, "before")].map(formatDollars);
   return spend.length > 0 && `💸 **Spent: ${now}**, against ${before} ${earlier}\n${chart(bars)}`.trim();
@@ -58,13 +66,15 @@ export function approvalsSection({ approvals }: Figures, { agents }: Setting): s
       figures: [rate(row), `${row.yes}/${row.answered}`],
     }),
   );
-  const kinds = [...Map.groupBy(approvals, ({ kind }) => kind)].map(([kind, own]) => {
-    const { yes, answered } = tally(own);
-    return `${kind}s ${yes} of ${answered}`;
-  });
+  const kinds = [...Map.groupBy(approvals, ({ kind }) => kind)]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([kind, own]) => {
+      const { yes, answered } = tally(own);
+      return `${yes} of ${count(answered, kind)}`;
+    });
   return (
     bars.length > 0 &&
-    `👍 **Approved: ${rate(tally(approvals))}**\nYes to ${kinds.sort().join(", ")}\n${chart(bars)}`
+    `👍 **Approved: ${rate(tally(approvals))}**\nYes to ${kinds.join(" and ")}\n${chart(bars)}`
   );
 }
 
@@ -80,7 +90,7 @@ function inColumn(microdollars: number): string {
 }
 
 function changeOf(now: number, before: number): string {
-  if (before === 0) return "new";
+  if (before === 0) return "n/a";
   const percent = Math.round((100 * (now - before)) / before);
   return percent >= 1_000 ? ">10x" : `${percent > 0 ? "+" : ""}${percent}%`;
 }

@@ -5,15 +5,13 @@ import { isReached, OkrStanding, worstFirst } from "../okrs/okr.ts";
 import { describeProgress, ownerOf } from "../okrs/wording.ts";
 import { EVERYONE } from "../pause.ts";
 import { paragraphs, section } from "../rollback/wording.ts";
-import { count, literal, shorten } from "../text.ts";
+import { count, formatDuration, literal, shorten } from "../text.ts";
 import { Stalled } from "./figures.ts";
-import { ageOf, DAY_MS, ITEMS_LISTED, listOf, type Setting, some } from "./mention.ts";
+import { DAY_MS, ITEMS_LISTED, listOf, type Setting, some } from "./mention.ts";
 import { stalledLine } from "./sections.ts";
 
 /** How much of each thing it takes to need attention. */
 export const TOO_MUCH = {
-  daysWaiting: 3,
-  daysSilent: 1,
   daysAgentPaused: 7,
   daysSchedulePaused: 14,
   daysWithoutProgress: 14,
@@ -62,12 +60,13 @@ export function describeCheckUp(concerns: Concerns, setting: Setting): string | 
     listOf(
       "💤 **Paused schedules.** Resume or delete them.",
       concerns.pausedSchedules,
-      (one) => `${schedule(one)} has not run for ${ageOf(one.since, now)}`,
+      (one) => `${schedule(one)} has not run for ${formatDuration(one.since, now)}`,
     ),
     listOf(
       "⏸️ **Still paused.** Say `resume` when ready.",
       concerns.pausedAgents,
-      (one) => `${one.scope === EVERYONE ? "Everyone" : name(one.scope)}, for ${ageOf(one.since, now)}`,
+      (one) =>
+        `${one.scope === EVERYONE ? "Everyone" : name(one.scope)}, for ${formatDuration(one.since, now)}`,
     ),
     listOf(
       "⚠️ **Failing often.** Say `why` in a failed task's thread.",
@@ -93,7 +92,7 @@ function okrConcerns(okrs: OkrStanding[], { agents, now }: Setting): string[] {
   return worstFirst(okrs).flatMap((okr) => {
     const isStale = now.getTime() - okr.updatedAt.getTime() >= TOO_MUCH.daysWithoutProgress * DAY_MS;
     if (okr.status !== "behind" && (!isStale || isReached(okr))) return [];
-    const silence = isStale ? `. No report for ${ageOf(okr.updatedAt, now)}` : "";
-    return `${literal(shorten(okr.title, 60))} · ${ownerOf(okr, agents)}\n  ${literal(describeProgress(okr))}${silence}`;
+    const silence = isStale ? `\n  No report for ${formatDuration(okr.updatedAt, now)}` : "";
+    return `${literal(shorten(okr.title, 60))} ·\u00A0${ownerOf(okr, agents)}\n  ${literal(describeProgress(okr))}${silence}`;
   });
 }

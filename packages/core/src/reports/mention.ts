@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Colleague, nameOf } from "../agent.ts";
 import { section } from "../rollback/wording.ts";
 import { taskLabel } from "../task.ts";
-import { count, literal, shorten } from "../text.ts";
+import { literal, shorten } from "../text.ts";
 import { Thread, threadUrl, type Workspace } from "../workspace.ts";
 
 /** What it takes to put figures into words. */
@@ -64,15 +64,12 @@ export function mention(task: TaskMention, setting: Setting): string {
   return `${linkTo(task, setting)} ${literal(shorten(task.title, 48))}`;
 }
 
+/** A no-break space keeps the dot with the name when the line wraps. */
 export function mentionWithAgent(task: TaskMention, setting: Setting): string {
-  return mention(task, setting) + (task.agent ? ` · ${literal(nameOf(setting.agents, task.agent))}` : "");
+  return (
+    mention(task, setting) + (task.agent ? ` ·\u00A0${literal(nameOf(setting.agents, task.agent))}` : "")
+  );
 }
 
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
-
-export function ageOf(since: Date, now: Date): string {
-  const ms = now.getTime() - since.getTime();
-  if (ms >= 2 * DAY_MS) return count(Math.floor(ms / DAY_MS), "day");
-  return ms >= HOUR_MS ? `${Math.floor(ms / HOUR_MS)} h` : `${Math.max(Math.floor(ms / 60_000), 1)} min`;
-}

@@ -1,7 +1,7 @@
 import { nameOf } from "../agent.ts";
-import { literal, shorten } from "../text.ts";
+import { formatDuration, literal, shorten } from "../text.ts";
 import type { Figures, RecordChange, Stalled } from "./figures.ts";
-import { ageOf, linked, listOf, mention, mentionWithAgent, type Setting } from "./mention.ts";
+import { linked, listOf, mention, mentionWithAgent, type Setting } from "./mention.ts";
 
 // The lists that several reports share. Each is false when it has nothing to list.
 
@@ -28,7 +28,8 @@ export function recordLine({ title, status, thread }: RecordChange, setting: Set
 }
 
 export function stalledSection(title: string, { stalled, onYou }: Figures, setting: Setting): string | false {
-  const yours = onYou === stalled.total ? ", all on you" : `, ${onYou || "none"} on you`;
+  const yours =
+    onYou === stalled.total ? `, ${onYou > 1 ? "all " : ""}on you` : `, ${onYou || "none"} on you`;
   return listOf(`⏳ **${title}: ${stalled.total}**${yours}`, stalled, (task) => stalledLine(task, setting));
 }
 
@@ -45,5 +46,5 @@ export function stalledLine(task: Stalled, setting: Setting): string {
     paused: `You: ${name} is paused`,
     silent: `${name}: no progress`,
   };
-  return `${mention(task, setting)}\n  _${onWhom[task.why]} · ${ageOf(task.since, setting.now)}_`;
+  return `${mention(task, setting)}\n  _${onWhom[task.why]} · ${formatDuration(task.since, setting.now)}_`;
 }

@@ -1,18 +1,19 @@
-import { Concerns, Leftovers, type Period, TOO_MUCH } from "@agent-os/core";
+import { Concerns, Leftovers, type Period, TOO_MUCH, UNANSWERED_AFTER_DAYS } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { queryRow, type Session } from "../database.ts";
 import { OKR_STANDINGS } from "../okrs/standings.ts";
+import { ago } from "../watchdog/cases.ts";
 import { endedIn } from "./figures.ts";
 import { LISTED_TASK, someOf } from "./lists.ts";
 import { isEventIn, leftoversOf } from "./period.ts";
-import { daysAgo, STALLED } from "./stalled.ts";
+import { STALLED } from "./stalled.ts";
 
 export function readConcerns(
   session: Session,
   period: Period,
   left: Leftovers | null,
 ): Promise<Concerns & { leftovers: Leftovers }> {
-  const stalled = sql`select * from (${STALLED}) work where why = 'silent' or since <= ${daysAgo(TOO_MUCH.daysWaiting)}`;
+  const stalled = sql`select * from (${STALLED}) work where why = 'silent' or since <= ${ago(UNANSWERED_AFTER_DAYS, "days")}`;
   const parked = sql`
     select coalesce(work->>'kind', 'unreadable') as kind, coalesce(last_error, '') as error, count(*) as jobs
     from agent_os.jobs where parked group by 1, 2`;
@@ -20,10 +21,10 @@ export function readConcerns(
     select name, owner, failures, coalesce(last_error, '') as error from agent_os.schedules where failures > 0 and not paused`;
   const pausedSchedules = sql`
     select name, owner, fired_through as since from agent_os.schedules
-    where paused and owner <> 'plane' and fired_through <= ${daysAgo(TOO_MUCH.daysSchedulePaused)}`;
+    where paused and owner <> 'plane' and fired_through <= ${ago(TOO_MUCH.daysSchedulePaused, "days")}`;
   const pausedAgents = sql`
     select scope, said_at as since from agent_os.pauses
-    where paused and said_at <= ${daysAgo(TOO_MUCH.daysAgentPaused)}
+    where paused and said_at <= ${ago(TOO_MUCH.daysAgentPaused, "days")}
       and (scope = '*' or scope in (select id from agent_os.agents))`;
   const failingAgents = sql`
     select agent, sum(failed) as failed, count(*) as ended from (

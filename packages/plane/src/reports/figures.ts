@@ -9,27 +9,30 @@ import { STALLED } from "./stalled.ts";
 
 /** Each of these is something happening. Upkeep, silent tasks and the company's first import are not. */
 const NEWS: EventType[] = [
-  ...(["proposed", "approved", "rejected", "deferred", "resurfaced", "routed", "prioritised"] as const),
-  ...([
-    "cancelled",
-    "closed",
-    "retried",
-    "held",
-    "looped",
-    "asked",
-    "handed_off",
-    "failed",
-    "finished",
-  ] as const),
-].map((verb): EventType => `task.${verb}`);
-NEWS.push(
+  "task.proposed",
+  "task.approved",
+  "task.rejected",
+  "task.deferred",
+  "task.resurfaced",
+  "task.routed",
+  "task.prioritised",
+  "task.dated",
+  "task.cancelled",
+  "task.closed",
+  "task.retried",
+  "task.held",
+  "task.looped",
+  "task.asked",
+  "task.handed_off",
+  "task.failed",
+  "task.finished",
   "action.asked",
   "action.noticed",
   "action.done",
   "action.failed",
   "action.rejected",
   "action.expired",
-);
+];
 const RECORDS: EventType[] = ["decision.added", "decision.changed", "decision.removed"];
 const COMPANY_NEWS: EventType[] = [
   "okr.reported",
