@@ -115,11 +115,11 @@ test("the digest's figures equal an independent count", async () => {
     5, 1, 3, 1, 1,
   ]);
   for (const figure of [
-    `Shipped: ${ended("done").length}**, against 1 last week`,
+    `Shipped: ${ended("done").length}**, vs 1 last week`,
     `Failed: ${ended("failed").length}**`,
     `Decided: ${some("decision.added").length + yes.length + no.length}**`,
     `Stuck: ${open.length}**, all on you`,
-    `Spent: ${formatDollars(spent(week) + own)}**, against ${formatDollars(spent(during(last)))} last week`,
+    `Spent: ${formatDollars(spent(week) + own)}**, vs ${formatDollars(spent(during(last)))} last week`,
     `Yes to ${yes.length} of ${yes.length + no.length} proposals and ${grants} of ${grants} request`,
     `Trust changes: ${some("trust.demoted").length}**`.replace("Trust changes: 0**", "trust changes"),
     `Rollbacks: ${some("rollback.applied").length}**`,
@@ -138,7 +138,7 @@ test("the digest's figures equal an independent count", async () => {
 
 test("a digest on demand needs no model, in Slack or by the API, and moves no scheduled period", async () => {
   const calls = company.model.requests.length;
-  expect(await say("digest last 8 days")).toContain("Shipped: 5**, against 1 the period before");
+  expect(await say("digest last 8 days")).toContain("Shipped: 5**, vs 1 the period before");
   expect(await say("Digest last 3 days")).toContain("No work shipped");
   await company.slack.say({ channel: "ops", text: "digest" });
   await company.settle();

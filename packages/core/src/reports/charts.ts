@@ -44,7 +44,7 @@ export function spendSection({ spend }: Figures, earlier: string, { agents }: Se
     };
   });
   const [now, before] = [sumOf(spend, "now"), sumOf(spend, "before")].map(formatDollars);
-  return spend.length > 0 && `💸 **Spent: ${now}**, against ${before} ${earlier}\n${chart(bars)}`.trim();
+  return spend.length > 0 && `💸 **Spent: ${now}**, vs ${before} ${earlier}\n${chart(bars)}`.trim();
 }
 
 export function approvalsSection({ approvals }: Figures, { agents }: Setting): string | false {

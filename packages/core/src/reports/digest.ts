@@ -12,7 +12,7 @@ import { decidedSection, failedSection, recordLine, stalledSection } from "./sec
 export function describeDigest(figures: Figures, period: Period, setting: Setting, remarks = ""): string {
   const earlier = isWeek(period) ? "last week" : "the period before";
   const { shipped, shippedBefore, interruptions } = figures;
-  const shippedHeading = `✅ **Shipped: ${shipped.total}**, against ${shippedBefore} ${earlier}`;
+  const shippedHeading = `✅ **Shipped: ${shipped.total}**, vs ${shippedBefore} ${earlier}`;
   const sections = {
     "work shipped":
       listOf(shippedHeading, shipped, (task) => mentionWithAgent(task, setting)) ||
