@@ -1,4 +1,4 @@
-import { healthPage, type Line, OrgHealth } from "@agent-os/core";
+import { healthPage, type Line, OrgHealth } from "@agent-os/core/health";
 import type { Command } from "commander";
 import { type ClientOptions, callApi, clientCommand } from "../client.ts";
 import { print } from "../print.ts";
