@@ -2,6 +2,7 @@ import { errorMessage } from "@agent-os/core";
 import type { Draft } from "./settings/draft.ts";
 import { faultIn, QUESTIONS, type SettingName } from "./settings/questions.ts";
 import { isSecret, redact } from "./settings/secrecy.ts";
+import { STEPS } from "./steps/index.ts";
 import type { Context, Plan, Step } from "./steps/step.ts";
 
 export interface Question {
@@ -31,7 +32,9 @@ export async function planStep(
   guide: Guide | undefined,
 ): Promise<Planned> {
   const { settings } = draft;
-  const askable = step.needs.filter((name) => name in QUESTIONS);
+  // A setting belongs to the first step that needs it, whose plan a later change would undo.
+  const isOwn = (name: SettingName): boolean => STEPS.find(({ needs }) => needs.includes(name)) === step;
+  const askable = step.needs.filter((name) => name in QUESTIONS && isOwn(name));
   let toAsk = askable.filter((name) => !settings[name]);
   if (guide && step.guide && toAsk.length > 0) guide.tell(step.guide(settings));
   for (; ; toAsk = askable) {

@@ -1,6 +1,6 @@
 import { type DeploySettings, readDeploySettings } from "@agent-os/local/folder";
 import { Incomplete } from "../problem.ts";
-import { defaultsFor } from "./defaults.ts";
+import { defaults, impliedBy } from "./defaults.ts";
 import { saveSettings } from "./file.ts";
 import { faultIn, type SettingName } from "./questions.ts";
 
@@ -24,8 +24,8 @@ export class Draft {
       if (fault)
         throw new Incomplete(fault, name in values ? "Give it again." : "Correct it in .deploy.vars.");
     }
-    const defaults = Object.entries(defaultsFor(given)).filter(([name]) => !(name in given));
-    const changes = { ...Object.fromEntries(defaults), ...values };
+    const unset = Object.entries(defaults()).filter(([name]) => !(name in given));
+    const changes = { ...Object.fromEntries(unset), ...impliedBy(given), ...values };
     if (this.#isDryRun) return void Object.assign(this.settings, changes);
     await saveSettings(this.#dir, changes);
     Object.assign(this.settings, readDeploySettings(this.#dir));

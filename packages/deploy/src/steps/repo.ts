@@ -15,6 +15,9 @@ export const repo: Step = defineStep({
     const learned = { GITHUB_BRANCH: branch };
     const head = await github.headOf(branch);
     if (!head) {
+      if (await github.headOf(described.default_branch)) {
+        throw new Problem(`${name} has no branch ${branch}.`, "Push it, or name another with --branch.");
+      }
       if (!described.private) {
         throw new Problem(`${name} is public, so the company was not pushed to it.`, "Make it private.");
       }

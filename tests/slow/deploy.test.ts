@@ -1,0 +1,355 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { deploy } from "@agent-os/deploy";
+import { git, readDeploySettings } from "@agent-os/local";
+import { advanceClock, compareWithLog } from "@agent-os/plane/owner";
+import { openBucket } from "@agent-os/storage";
+import { afterAll, describe, expect, test } from "vitest";
+import { apiClient, shown } from "../support/company.ts";
+import { CHANNELS, SECRETS, startAccounts } from "./deploy/accounts.ts";
+
+// One company from an empty folder to its second release, so each test builds on those before it.
+
+const WORKERS = ["broadcaster", "runner", "router", "heartbeat"].map((worker) => `acme-${worker}`);
+const accounts = await startAccounts();
+const { dir, cloudflare, slack, github, agentOs, sql } = accounts;
+afterAll(() => accounts.close());
+
+const settingsText = () => readFileSync(join(dir, ".deploy.vars"), "utf8");
+const saved = () => readDeploySettings(dir);
+const greetings = () =>
+  slack
+    .messages("ops")
+    .map(shown)
+    .filter((text) => /Hello\. Agent OS|is live/.test(text));
+const manifestIn = (text) =>
+  JSON.parse(new URL(/https:\/\/api\.slack\.com\S+/.exec(text)[0]).searchParams.get("manifest_json"));
+
+async function expectNothingMade() {
+  expect(cloudflare.calls.filter((call) => !call.startsWith("GET"))).toEqual([]);
+  expect(CHANNELS.filter(slack.isMember)).toEqual([]);
+  expect(github.hooks).toEqual([]);
+  expect((await git(github.dir, ["for-each-ref"])).toString()).toBe("");
+  expect(await sql("select from pg_namespace where nspname in ('agent_os', 'supabase_migrations')")).toEqual(
+    [],
+  );
+  expect(existsSync(join(dir, "../storage/buckets"))).toBe(false);
+}
+
+describe("before the first deploy", () => {
+  test("a dry run with no settings lists what is needed, and writes no file", async () => {
+    const { code, stdout } = await agentOs("deploy", "--dry-run");
+    expect(code).toBe(0);
+    expect(stdout).toContain("- DATABASE_URL: Supabase");
+    expect([".deploy.vars", ".agent-os"].filter((name) => existsSync(join(dir, name)))).toEqual([]);
+  });
+
+  test("a dry run with every setting plans each step, and changes nothing", async () => {
+    await accounts.configure({ ...accounts.addresses, ...accounts.answers });
+    const before = settingsText();
+    const { stdout, stderr } = await agentOs("deploy", "--dry-run", "--json", "--name", "acme");
+    const report = JSON.parse(stdout);
+    expect(report, stderr).toMatchObject({ dryRun: true, routerUrl: "https://acme-router.acme.workers.dev" });
+    expect(report.steps.filter(({ status }) => status !== "planned")).toMatchObject([{ name: "Anthropic" }]);
+    expect(settingsText()).toBe(before);
+    await expectNothingMade();
+  });
+
+  test("without Slack's settings it stops, and gives the link to an app that points at the future router", async () => {
+    const { SLACK_BOT_TOKEN: _, SLACK_SIGNING_SECRET: __, ...others } = accounts.answers;
+    await accounts.configure({ ...accounts.addresses, ...others });
+    const { code, stderr } = await agentOs("deploy");
+    expect(code).toBe(2);
+    const request_url = "https://agent-os-router.acme.workers.dev/slack/events";
+    expect(manifestIn(stderr).settings).toMatchObject({
+      event_subscriptions: { request_url },
+      interactivity: { request_url },
+    });
+    expect(settingsText()).toMatch(/^SLACK_BOT_TOKEN=$/m);
+    await expectNothingMade();
+  });
+
+  test.each([
+    ["CLOUDFLARE_API_TOKEN", "CLOUDFLARE_API_TOKEN has Edit"],
+    ["GITHUB_TOKEN", "Bad credentials"],
+    ["SLACK_BOT_TOKEN", "Check SLACK_BOT_TOKEN"],
+    ["ANTHROPIC_API_KEY", "Replace ANTHROPIC_API_KEY"],
+    ["SUPABASE_SECRET_KEY", "SUPABASE_SECRET_KEY"],
+  ])("a wrong %s stops it before anything is made", async (name, advice) => {
+    await accounts.configure({ ...accounts.addresses, ...accounts.answers, [name]: "mistyped" });
+    await expect(inProcess()).rejects.toThrow(advice);
+    await expectNothingMade();
+  });
+
+  test("the company is never pushed to a public repo", async () => {
+    await accounts.configure({ ...accounts.addresses, ...accounts.answers });
+    github.isPrivate = false;
+    await expect(inProcess()).rejects.toThrow("acme/company is public");
+    github.isPrivate = true;
+    await expectNothingMade();
+  });
+
+  test("the guide asks for each setting, asks again after a refusal, and keeps the answers", async () => {
+    const { WORKER_DATABASE_PASSWORD } = SECRETS;
+    await accounts.configure({
+      ...accounts.addresses,
+      WORKER_DATABASE_PASSWORD,
+      ROUTER_URL: accounts.routerUrl,
+    });
+    const heard = [];
+    const masked = new Set();
+    const guide = {
+      tell: (text) => heard.push(text),
+      confirm: async (question) => question !== "Deploy?",
+      async ask({ name, isSecret, isOptional }) {
+        heard.push(name);
+        if (isSecret) masked.add(name);
+        if (name === "GITHUB_TOKEN") return isOptional ? SECRETS.GITHUB_TOKEN : "mistyped";
+        return isOptional ? "" : ` ${accounts.answers[name]} `;
+      },
+    };
+    await expect(inProcess({ guide })).rejects.toThrow("Nothing was deployed");
+    expect(saved()).toMatchObject(accounts.answers);
+    const { WORKER_DATABASE_PASSWORD: _, ...asked } = SECRETS;
+    expect([...masked].sort()).toEqual(["DATABASE_URL", ...Object.keys(asked)].sort());
+    expect(heard[heard.indexOf("SLACK_SIGNING_SECRET") - 1]).toContain("manifest_json");
+    expect(statSync(join(dir, ".deploy.vars")).mode & 0o777).toBe(0o600);
+    await expectNothingMade();
+    // The guide has settled on the default name, and the tests below choose another.
+    const { DEPLOYMENT_NAME: __, ...answers } = saved();
+    await accounts.configure({
+      ...answers,
+      DEPLOYMENT_NAME: "acme",
+      RESEND_API_KEY: "dummy-resend-key",
+      EMAIL_FROM: "a@b.example",
+    });
+  });
+});
+
+function inProcess(options) {
+  const progress = { step() {}, update() {} };
+  return deploy({ dir, given: {}, dryRun: false, replace: false, progress, ...options });
+}
+
+describe("the first deploy", () => {
+  test("a refusal that quotes a secret is shown without it", async () => {
+    cloudflare.beforeUpload = (_, metadata) => `Invalid bindings: ${JSON.stringify(metadata.bindings)}`;
+    const { code, stderr } = await agentOs("deploy");
+    expect(code).toBe(1);
+    expect(stderr).toContain("Wrangler did not deploy acme-broadcaster");
+    expect(stderr).toContain("[SLACK_BOT_TOKEN]");
+  });
+
+  test("Ctrl+C in the middle leaves no copy of the secrets", async () => {
+    const running = agentOs("deploy");
+    cloudflare.beforeUpload = async (name) => {
+      if (name !== "acme-runner") return undefined;
+      await expect(inProcess()).rejects.toThrow("already being deployed");
+      running.child.kill("SIGINT");
+      await running;
+      return "The upload was cut off.";
+    };
+    expect((await running).code).toBe(130);
+    cloudflare.beforeUpload = undefined;
+    expect(existsSync(join(dir, ".agent-os/wrangler"))).toBe(false);
+    expect(cloudflare.deployments).toEqual(["acme-broadcaster"]);
+  });
+
+  test("running it again finishes, and the company says hello in #ops", async () => {
+    const { code, stdout, stderr } = await agentOs("deploy");
+    expect(code, stderr).toBe(0);
+    expect(stdout).toContain("turn on Delayed Events");
+    expect(cloudflare.deployments.slice(1)).toEqual(WORKERS);
+    expect(greetings()).toEqual([expect.stringContaining("Hello")]);
+    const head = (await git(dir, ["rev-parse", "HEAD"])).toString().trim();
+    expect(await sql("select head from agent_os.company")).toEqual([{ head }]);
+    expect((await git(dir, ["status", "--porcelain"])).toString()).toBe("");
+  });
+
+  test("Hyperdrive has caching off, a pool below the limit and a login that owns nothing", async () => {
+    const [{ max_connections }] = await sql("show max_connections");
+    expect(cloudflare.hyperdrives).toMatchObject([{ name: "acme", caching: { disabled: true } }]);
+    const [{ origin, origin_connection_limit }] = cloudflare.hyperdrives;
+    expect(origin_connection_limit).toBeLessThan(max_connections / 2);
+    const rights = `select rolsuper, rolbypassrls, exists (select from pg_class where relowner = pg_roles.oid) as owns`;
+    expect(await sql(`${rights} from pg_roles where rolname = '${origin.user}'`)).toEqual([
+      { rolsuper: false, rolbypassrls: false, owns: false },
+    ]);
+  });
+
+  test("each Worker has its own secrets, only the router is public, and all sit near the database", () => {
+    const [broadcaster, runner, router, heartbeat] = WORKERS.map((name) => cloudflare.scripts.get(name));
+    const holders = (name) => WORKERS.filter((worker) => name in cloudflare.scripts.get(worker).secrets);
+    expect(holders("ANTHROPIC_API_KEY")).toEqual(["acme-runner"]);
+    expect(holders("SUPABASE_SECRET_KEY")).toEqual(["acme-runner"]);
+    expect(holders("GITHUB_TOKEN")).toEqual(["acme-broadcaster"]);
+    expect(holders("SLACK_BOT_TOKEN")).toEqual(["acme-broadcaster"]);
+    expect(holders("SLACK_SIGNING_SECRET")).toEqual(["acme-router"]);
+    expect(["DATABASE_URL", "CLOUDFLARE_API_TOKEN"].flatMap(holders)).toEqual([]);
+    expect(broadcaster.secrets.FIRST_CONVERSATION).toBe("on");
+    for (const script of [broadcaster, runner, router, heartbeat]) {
+      expect(script.route).toEqual({ enabled: script === router, previews_enabled: false });
+      expect(script.vars).toEqual({ LOCATION_HINT: "weur" });
+      expect(script.crons).toEqual(script === heartbeat ? [{ cron: "* * * * *" }] : []);
+    }
+    expect(router.metadata.placement).toMatchObject({ region: "aws:eu-west-2" });
+  });
+
+  test("the five channels are private with the orchestrator in them, and the app has left #humans-only", () => {
+    const calls = (name) => slack.calls.filter(({ method }) => method === name).map(({ args }) => args);
+    expect(calls("conversations.create").slice(0, 5)).toEqual(
+      CHANNELS.map((name) => ({ name, is_private: "true" })),
+    );
+    expect(calls("conversations.invite").slice(0, 5)).toEqual(
+      CHANNELS.map((name) => ({ channel: slack.channelId(name), users: "U0FOUNDER" })),
+    );
+    expect(CHANNELS.filter((name) => !slack.isMember(name))).toEqual(["humans-only"]);
+  });
+
+  test("the webhook has the router's secret, and the bucket is there", async () => {
+    const secret = cloudflare.scripts.get("acme-router").secrets.GITHUB_WEBHOOK_SECRET;
+    const url = `${accounts.routerUrl}/github/webhook`;
+    expect(github.hooks).toMatchObject([{ events: ["push"], config: { url, secret, content_type: "json" } }]);
+    expect(await openBucket(saved()).ensureBucket()).toBe("found");
+  });
+
+  test("client commands reach it with --deployed", async () => {
+    expect((await agentOs("say", "--deployed", "Kai: write the spec")).stdout).toContain("Started T-");
+    await expect
+      .poll(async () => (await agentOs("tasks", "--deployed")).stdout)
+      .toMatch(/done +kai +write the spec/);
+  });
+});
+
+describe("a later deploy", () => {
+  test("a new release goes up under a run in flight, which finishes once", async () => {
+    const api = apiClient({ url: accounts.routerUrl, token: saved().AGENT_OS_TOKEN });
+    const deployed = Promise.withResolvers();
+    let calls = 0;
+    accounts.model.script(async () => {
+      calls++;
+      await deployed.promise;
+    });
+    const task = await api.api("/tasks", { title: "Work through a release", assignee: "kai" });
+    await expect.poll(() => calls).toBe(1);
+    await sql("update agent_os.company set release = '0.0.1'");
+    const { RESEND_API_KEY: _, EMAIL_FROM: __, ...kept } = saved();
+    await accounts.configure(kept);
+
+    const { code, stderr } = await agentOs("deploy");
+    expect(code, stderr).toBe(0);
+    expect((await api.task(task.id)).status).toBe("running");
+    deployed.resolve();
+    await cloudflare.tick();
+    await api.untilStatus(task, "done");
+
+    expect((await api.events(task)).filter(({ type }) => type === "task.finished")).toHaveLength(1);
+    expect(greetings()).toEqual([expect.stringContaining("Hello"), expect.stringContaining("is live")]);
+    expect(saved()).toEqual(kept);
+    expect([cloudflare.hyperdrives.length, github.hooks.length]).toEqual([1, 1]);
+    expect(cloudflare.scripts.get("acme-runner").secrets).not.toHaveProperty("RESEND_API_KEY");
+    expect(
+      await api.api("/releases", { release: (await sql("select release from agent_os.company"))[0].release }),
+    ).toEqual({ isNew: false });
+  });
+
+  test("a mistyped branch is not created", async () => {
+    const given = { GITHUB_BRANCH: "mian" };
+    await expect(inProcess({ dryRun: true, given })).rejects.toThrow("has no branch mian");
+  });
+
+  test("it will not take over Workers that serve another database", async () => {
+    const { origin } = cloudflare.hyperdrives[0];
+    cloudflare.hyperdrives[0].origin = { ...origin, database: "another" };
+    await expect(inProcess()).rejects.toThrow("on another database");
+    await expect(inProcess({ dryRun: true, replace: true })).resolves.toMatchObject({ dryRun: true });
+    cloudflare.hyperdrives[0].origin = origin;
+  });
+});
+
+describe("doctor", () => {
+  async function examine() {
+    const { code, stdout } = await agentOs("doctor", "--json");
+    const { checks } = JSON.parse(stdout);
+    const found = checks.filter(({ status }) => status !== "ok");
+    return {
+      code,
+      checks,
+      found: Object.fromEntries(found.map(({ id, finding, fix }) => [id, `${finding} ${fix}`])),
+    };
+  }
+
+  test("finds nothing wrong with a fresh deployment", async () => {
+    await cloudflare.tick();
+    const { code, found, checks } = await examine();
+    expect(found).toEqual({});
+    expect([code, checks.length]).toEqual([0, 16]);
+  });
+
+  test("replay gives the same answer whatever the size of a page", async () => {
+    for (const size of [1, 2, 500]) {
+      expect(await compareWithLog(accounts.owner, size)).toEqual({ tasks: 2, differing: 0, examples: [] });
+    }
+  });
+
+  test("with everything wrong at once, it names each fault and its fix", async () => {
+    accounts.scopes.splice(accounts.scopes.indexOf("reactions:read"), 1);
+    slack.setAudience("firehose", "missing");
+    github.hooks[0].active = false;
+    cloudflare.hyperdrives[0].caching.disabled = false;
+    cloudflare.scripts.get("acme-runner").route.enabled = true;
+    accounts.supabase.exposed = { tasks: [{ id: 1 }] };
+    await accounts.configure({
+      ...saved(),
+      DATABASE_LIMIT_MB: "1",
+      SLACK_SIGNING_SECRET: "another-apps-secret",
+    });
+    await sql("update agent_os.agents set model = 'claude-retired' where id = 'kai'");
+    await sql("update agent_os.tasks set priority = 1 where id = 2");
+    await sql("delete from supabase_migrations.schema_migrations where name = 'deploy'");
+    await advanceClock(accounts.owner, 10 * 60_000);
+
+    const { code, found } = await examine();
+    expect(code).toBe(1);
+    expect(found).toMatchObject({
+      "slack-scopes": expect.stringMatching(/lacks reactions:read.*reinstall/),
+      "slack-channels": expect.stringMatching(/not in #firehose.*invite/),
+      webhook: expect.stringMatching(/does not send pushes.*agent-os deploy/),
+      models: expect.stringMatching(/claude-retired.*ORG.md/),
+      hyperdrive: expect.stringMatching(/is caching.*agent-os deploy/),
+      workers: expect.stringMatching(/acme-runner is public.*agent-os deploy/),
+      router: expect.stringMatching(/signature is wrong.*agent-os deploy/),
+      migrations: expect.stringMatching(/lacks 1 migration.*agent-os deploy/),
+      tick: expect.stringMatching(/1\d minutes ago.*acme-heartbeat/),
+      "database-size": expect.stringMatching(/plan's 1 MB.*larger/),
+      "publishable-key": expect.stringMatching(/can read tasks.*exposed schemas/),
+      replay: expect.stringMatching(/T-2 \(priority\).*Put back/),
+    });
+  });
+
+  test("a key that Supabase does not know is no proof, and a refused password fails only the checks that need it", async () => {
+    await accounts.configure({ ...saved(), SUPABASE_PUBLISHABLE_KEY: "sb_publishable_other" });
+    expect((await examine()).found["publishable-key"]).toContain("does not know");
+    await accounts.configure({ ...saved(), DATABASE_URL: saved().DATABASE_URL.replace("dummy", "wrong") });
+    const { found } = await examine();
+    expect(found.migrations).toMatch(/password authentication failed.*DATABASE_URL/);
+    expect(found).not.toHaveProperty("bucket");
+  });
+});
+
+describe("throughout", () => {
+  test("no secret was printed or put on a command line", () => {
+    const { AGENT_OS_TOKEN, GITHUB_WEBHOOK_SECRET } = saved();
+    const seen = JSON.stringify([accounts.printed, accounts.processes()]);
+    const secrets = [...Object.values(SECRETS), AGENT_OS_TOKEN, GITHUB_WEBHOOK_SECRET];
+    expect(secrets.filter((secret) => seen.includes(secret))).toEqual([]);
+  });
+
+  test("wrangler saw nothing of the shell, and nothing called anywhere but the stand-ins", () => {
+    const wranglers = accounts.processes().filter(({ argv }) => argv?.[1]?.includes("wrangler"));
+    expect(wranglers.length).toBeGreaterThan(8);
+    expect(wranglers.filter(({ env }) => env.includes("SHELL_ONLY"))).toEqual([]);
+    expect(accounts.processes().filter((entry) => !entry.argv)).toEqual([]);
+    expect(cloudflare.unknown).toEqual([]);
+  });
+});
