@@ -1,4 +1,5 @@
 import { cpus } from "node:os";
+import { backupSuite } from "./backup.ts";
 import { digestSuite } from "./digest.ts";
 import { timeGate } from "./gate.ts";
 import { healthSuite } from "./health.ts";
@@ -27,6 +28,7 @@ const SUITES: Record<string, () => Promise<void> | void> = {
   rollback: rollbackSuite,
   digest: digestSuite,
   health: healthSuite,
+  backup: backupSuite,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

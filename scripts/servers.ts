@@ -17,9 +17,12 @@ const POSTGRES_HOME = join(tmpdir(), "agent-os-postgres-17-pgvector");
 /** Neither server will run as root. */
 const RUN_AS = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : {};
 
+export function postgresProgram(name: string): string {
+  return join(POSTGRES_HOME, "bin", name);
+}
+
 export async function startPostgresServer(): Promise<Server> {
-  const program = (name: string): string => join(POSTGRES_HOME, "bin", name);
-  if (!existsSync(program("postgres"))) {
+  if (!existsSync(postgresProgram("postgres"))) {
     const args = [
       "create",
       "--yes",
@@ -45,13 +48,18 @@ export async function startPostgresServer(): Promise<Server> {
     "--auth=scram-sha-256",
     "--encoding=UTF8",
   ];
-  execFileSync(program("initdb"), [...setup, "--locale=C.UTF-8", "--no-sync", data], {
+  execFileSync(postgresProgram("initdb"), [...setup, "--locale=C.UTF-8", "--no-sync", data], {
     ...RUN_AS,
     cwd: folder,
   });
   const port = await freePort();
   const args = ["-D", data, "-p", `${port}`, "-h", "127.0.0.1", "-k", folder, "-c", "max_connections=200"];
-  return serve(folder, program("postgres"), args, `postgres://postgres:dummy@127.0.0.1:${port}/postgres`);
+  return serve(
+    folder,
+    postgresProgram("postgres"),
+    args,
+    `postgres://postgres:dummy@127.0.0.1:${port}/postgres`,
+  );
 }
 
 /** Pools by transaction, as Hyperdrive does, with as many connections as its free plan. */

@@ -90,7 +90,8 @@ async function* fileMembers(
       continue;
     }
     yield member(FILES + id, bytes);
-    progress?.update(count(++summary.files, "file"));
+    summary.files++;
+    progress?.update(count(summary.files, "file"));
   }
   // One lost object must not stop every backup from then on.
   if (missing > 0) {

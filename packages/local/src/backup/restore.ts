@@ -72,7 +72,8 @@ async function restoreInto({ owner, bucket }: CompanyData, job: Job): Promise<Re
           member.name.startsWith(FILES) && (await placeOf(Number(member.name.slice(FILES.length))));
         if (!place) continue;
         await uploads.put(place, await bytesOf(member));
-        site.progress?.update(`${++done} of ${summary.files}`);
+        done++;
+        site.progress?.update(`${done} of ${summary.files}`);
       }
     },
     // The failure that matters is the first. Uploads that stay behind are listed by no row, and harm nothing.

@@ -13,12 +13,18 @@ import type { Client } from "./catalog.ts";
 /** Whatever waits for a yes that may have been given, or refused, since. */
 const UNANSWERED = `
   delete from agent_os.previews;
+  delete from agent_os.inboxes;
   delete from agent_os.rule_drafts;
   delete from agent_os.schedule_drafts;
+  update agent_os.company set setup = null;
   update agent_os.rollbacks set state = 'dropped' where state = 'previewed';
   update agent_os.messages set effects = effects - 'question' where effects ? 'question'`;
 
+/** Leave to post where others can read may have been taken back since. */
+const PERMISSIONS = "delete from agent_os.exposed_channels";
+
 const PAST_SLOTS = `
+  update agent_os.calls set owed_at = null where owed_at <= agent_os.now();
   update agent_os.schedules set fired_through = agent_os.now(), next_at = null
   where next_at is null or next_at <= agent_os.now()`;
 
@@ -30,8 +36,8 @@ const DROP_JOBS = sql`
     update agent_os.jobs set holder = null, unsure_since = null, last_error = null, due_at = ${NOW}
     where ${IS_HARMLESS}),
   revoked as (update agent_os.tokens set revoked_at = ${NOW} where revoked_at is null returning 1)
-  select count(*) filter (where work->>'kind' = 'post')::integer as posts,
-    count(*) filter (where work->>'kind' in ('read', 'decide', 'undo'))::integer as commands,
+  select count(*) filter (where work->>'kind' in ('post', 'share-file'))::integer as posts,
+    count(*) filter (where work->>'kind' in ('read', 'decide', 'setup', 'undo'))::integer as commands,
     (select count(*)::integer from revoked) as tokens
   from dropped`;
 const Dropped = z.object({ posts: z.int(), commands: z.int(), tokens: z.int() });
@@ -60,7 +66,7 @@ export async function startAfresh(client: Client, takenAt: Date, areThreadsGone:
   // The clock keeps only as much of its offset as stops it from running backwards.
   await session.execute(sql`
     update agent_os.clock set ahead_by = greatest('0', least(ahead_by, ${takenAt}::timestamptz - statement_timestamp()))`);
-  await client.query(`${UNANSWERED}; ${PAST_SLOTS}`);
+  await client.query(`${UNANSWERED}; ${PERMISSIONS}; ${PAST_SLOTS}`);
   if (areThreadsGone) await client.query("update agent_os.company set workspace = null");
   const dropped = await queryRow(session, Dropped, DROP_JOBS);
   const grants = await reopenTasks(session, areThreadsGone);

@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { productVersion } from "@agent-os/local/paths";
+import { expect, onTestFinished, test } from "vitest";
+import { MEMORY, SPEC } from "../../scripts/busy-company.ts";
+import { agentOs } from "../support/cli.ts";
+import { shown, startCompany } from "../support/company.ts";
+import { expectReplayToGiveTasks, rowsOf } from "../support/data.ts";
+
+const FIXTURES = join(import.meta.dirname, "../fixtures");
+const names = readdirSync(FIXTURES).filter((name) => /^company-.*\.tar\.gz$/.test(name));
+
+test("this release has a fixture", () => {
+  expect(names, "Run `npm run fixture`.").toContain(`company-${productVersion()}.tar.gz`);
+});
+
+test.each(names)("%s opens with today's migrations, and is whole", async (name) => {
+  const archive = join(FIXTURES, name);
+  expect(gunzipSync(readFileSync(archive)).toString()).not.toMatch(/\/(tmp|home|Users|var\/folders)\//);
+  const dir = await mkdtemp(join(tmpdir(), "agent-os-"));
+  onTestFinished(() => rm(dir, { recursive: true, force: true, maxRetries: 3 }));
+  const { code, stdout, stderr } = await agentOs("restore", archive, "--dir", dir, "--json");
+  expect(code, stderr).toBe(0);
+  const { rows: archived, warnings } = JSON.parse(stdout);
+  expect(warnings).toEqual([]);
+
+  const company = await startCompany({ folder: { dir } });
+  onTestFinished(company.close);
+  const rows = await rowsOf(company.owner);
+  for (const table of [
+    "events",
+    "event_texts",
+    "tasks",
+    "actions",
+    "runs",
+    "run_messages",
+    "memories",
+    "schedules",
+  ])
+    expect(rows[table].length, table).toBeGreaterThanOrEqual(archived[table]);
+  await expectReplayToGiveTasks(company.owner);
+  expect((await company.task("T-2")).title).toMatch(/Add a\sdark mode/);
+  expect(await (await company.request("/tasks/T-1/files/F-1")).text()).toBe(SPEC);
+  expect((await company.api("/recall?q=lighthouse")).results[0].text).toBe(MEMORY);
+  expect(await company.command("decisions")).toContain("without JavaScript");
+  expect(await company.command("schedules")).toContain("review the backlog");
+
+  // This office has none of the old threads, so open tasks get new ones.
+  await expect.poll(async () => (await company.task("T-2")).thread).not.toBeNull();
+  const proposal = await company.task("T-2");
+  expect(shown(company.thread(proposal)[0])).toContain("dark mode");
+  await company.command("resume all");
+  await company.slack.press({ channel: "planning", ts: proposal.thread.ts, label: "Yes" });
+  await company.untilStatus(proposal, "done");
+});
