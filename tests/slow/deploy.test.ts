@@ -161,6 +161,10 @@ describe("the first deploy", () => {
     expect(stdout).toContain("turn on Delayed Events");
     expect(cloudflare.deployments.slice(1)).toEqual(WORKERS);
     expect(greetings()).toEqual([expect.stringContaining("Hello")]);
+    // No tick has run, as none may for 15 minutes on Cloudflare.
+    expect(await sql("select was_setup_offered from agent_os.company")).toEqual([
+      { was_setup_offered: true },
+    ]);
     const head = (await git(dir, ["rev-parse", "HEAD"])).toString().trim();
     expect(await sql("select head from agent_os.company")).toEqual([{ head }]);
     expect((await git(dir, ["status", "--porcelain"])).toString()).toBe("");

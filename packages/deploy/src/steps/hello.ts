@@ -23,10 +23,11 @@ export const hello: Step = defineStep({
         "content-type": "application/json",
       };
       const request = { method: "POST", headers, body: JSON.stringify({ release }) };
-      await until(progress, async () => {
+      const announce = async (): Promise<string | undefined> => {
         const { ok, said } = await askRouter(settings, "/api/releases", request);
         return ok ? undefined : said;
-      });
+      };
+      await until(progress, announce);
 
       const warnings: string[] = [];
       await withDatabase(settings.DATABASE_URL, (owner) =>
@@ -40,6 +41,8 @@ export const hello: Step = defineStep({
           return undefined;
         }),
       );
+      // Only a loaded company can begin its first conversation.
+      await until(progress, announce);
       return warnings;
     },
   }),
