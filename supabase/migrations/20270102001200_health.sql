@@ -25,6 +25,7 @@ create index tasks_by_due on agent_os.tasks (due)
 create index failing_jobs on agent_os.jobs (queue) where last_error is not null;
 
 create index escalations_by_task on agent_os.events (task, at) where type = 'task.escalated';
+create index said_requests on agent_os.events (at) where type = 'task.created' and after->>'lastWordAt' is not null;
 create index watched_events on agent_os.events (type, at) where type in (
   'task.escalated', 'agents.resumed', 'automation.suggested',
   'task.created', 'task.routed', 'run.started', 'task.asked', 'task.looped', 'task.failed', 'task.finished');

@@ -1,11 +1,11 @@
 import { HEALTH_DAYS } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { list, NOW } from "../fragments.ts";
-import { ago } from "../watchdog/cases.ts";
 
 // What happened lately. Each reads a range of an index, so older history costs nothing.
 
-export const WINDOW_START: SQL = ago(HEALTH_DAYS, "days");
+/** Not a subquery, so that the planner can tell how small a part of the log this is. */
+export const WINDOW_START: SQL = sql`${NOW} - interval '${sql.raw(`${HEALTH_DAYS} days`)}'`;
 const HAND_OFFS_LISTED = 100;
 
 function lately(types: string): SQL {
