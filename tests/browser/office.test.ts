@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -189,4 +190,25 @@ test("the Home tab shows the company's health, fits a phone, and links to thread
   expect(await home.evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
   await home.getByRole("link", { name: task.id, exact: true }).click();
   await untilTitle(page, "Thread");
+});
+
+test("files are attached with no words, shown, opened by the agent, and saved without running", async () => {
+  const task = await company.createTask({ title: "Write the launch note", assignee: "kai" });
+  const page = await openOffice(linkTo(task));
+  await untilStatus(page, "Done · Kai");
+  const script = "<script>document.title = 'ran'</script>";
+  await page.locator("input[type=file]").setInputFiles([
+    { name: "<b>größe.html", mimeType: "text/html", buffer: Buffer.from(script) },
+    { name: "screen.png", mimeType: "image/png", buffer: await page.screenshot() },
+  ]);
+  await tap(page, "Send");
+  await from(page, "Kai").getByText("I opened screen.png").waitFor();
+  await expect.poll(() => page.locator(".file img").evaluate((image) => image.naturalWidth)).toBe(360);
+
+  const saving = page.waitForEvent("download");
+  await page.getByRole("link", { name: "<b>größe.html" }).click();
+  expect(await readFile(await (await saving).path(), "utf8")).toBe(script);
+
+  await type(page, "send me the note as a file");
+  await page.getByRole("link", { name: `${task.id}.md` }).waitFor();
 });

@@ -148,7 +148,7 @@ export function staffingOf(queue: string): {
   const isSlow = queue.startsWith(AGENT_QUEUE_PREFIX) || queue === "reading" || queue === "actions";
   if (isSlow) return { worker: "runner", seats: 3 };
   return {
-    worker: queue === "index" || queue === "files" || queue === "reports" ? "runner" : "broadcaster",
+    worker: ["index", "files", "reports"].includes(queue) ? "runner" : "broadcaster",
     seats: 1,
   };
 }

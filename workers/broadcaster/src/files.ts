@@ -1,8 +1,9 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { downloadFile, type SlackClient, shareFile, slackClient } from "@agent-os/chat/slack/outbound";
-import { errorMessage, fileLabel, Hopeless, Outage, taskLabel, type WorkOf } from "@agent-os/core";
+import { errorMessage, fileLabel, Outage, type WorkOf } from "@agent-os/core";
 import { findFile, recordShare } from "@agent-os/plane";
 import { type Download, type Job, readSettings } from "@agent-os/runtime";
+import { openThread } from "./posts.ts";
 import { SlackSettings } from "./settings.ts";
 
 /** Serves the runner, which does not hold Slack's token. */
@@ -26,12 +27,12 @@ export async function shareDeliverable(
   slack: SlackClient,
   work: WorkOf<"share-file">,
 ): Promise<void> {
+  await openThread(job, slack, { kind: "thread", task: work.task });
   const found = await findFile(job.database.session, work.file);
-  if (!found?.isVisible) return;
-  const { file, task } = found;
-  if (!task.thread) throw new Hopeless(`${taskLabel(task.id)} has no thread for ${fileLabel(file.id)} yet.`);
+  if (!found?.isVisible || !found.task.thread) return;
+  const { file } = found;
   await shareFile(slack, {
-    thread: task.thread,
+    thread: found.task.thread,
     name: file.name,
     title: `${fileLabel(file.id)} ${file.name}`,
     bytes: new Uint8Array(new TextEncoder().encode(work.text)),

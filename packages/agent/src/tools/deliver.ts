@@ -14,7 +14,6 @@ export const deliver: Tool = defineTool({
     const bytes = Buffer.byteLength(text);
     const { id } = await desk.attach(change, task, { name, mediaType, bytes, source: { text } });
     const { at, cause } = change.origin;
-    if (!task.thread) change.enqueue({ kind: "thread", task: task.id });
     change.enqueue({
       kind: "share-file",
       task: task.id,

@@ -1,4 +1,4 @@
-import { asAnswer, intentOf, respond } from "@agent-os/core";
+import { asAnswer, intentOf, isOnlyFiles, respond } from "@agent-os/core";
 import { attentionTopic } from "../attention/topic.ts";
 import { audienceTopic } from "../audience/topic.ts";
 import { budgetsTopic } from "../budgets/topic.ts";
@@ -34,7 +34,7 @@ export async function answerMessage(asSaid: TopicExchange): Promise<Answer> {
   if (pressed === "ambiguous")
     return { reply: "More than one thing here is waiting for a yes. Use the button on the one you mean." };
   const exchange = pressed ? { ...asSaid, message: pressed } : asSaid;
-  for (const topic of exchange.message.form === "reaction" ? [] : TOPICS) {
+  for (const topic of exchange.message.form === "reaction" || isOnlyFiles(message) ? [] : TOPICS) {
     const answer = topic(exchange);
     if (answer) return answer;
   }
