@@ -28,7 +28,7 @@ export function usePlace() {
 /** Links within the office open in place, and all others in a tab of their own. */
 export function followLink(event) {
   const link = event.target.closest("a[href]");
-  if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  if (!link || link.hasAttribute("download") || event.metaKey || event.ctrlKey || event.shiftKey) return;
   if (link.origin === location.origin) {
     event.preventDefault();
     go(link.pathname);
