@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { backupSuite } from "./backup.ts";
 import { digestSuite } from "./digest.ts";
+import { costSuite } from "./cost/suite.ts";
 import { timeGate } from "./gate.ts";
 import { healthSuite } from "./health.ts";
 import { locomoSuite, promptSuite, scaleSuite } from "./memory-suite.ts";
@@ -29,6 +30,7 @@ const SUITES: Record<string, () => Promise<void> | void> = {
   digest: digestSuite,
   health: healthSuite,
   backup: backupSuite,
+  cost: costSuite,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

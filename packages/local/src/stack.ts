@@ -13,7 +13,7 @@ import { type Services, type StandInOptions, startServices } from "./services.ts
 import { generatedSecrets, readSettings } from "./settings.ts";
 import { startSocketModeBridge } from "./slack/socket-mode-bridge.ts";
 import { claimState, publishUrl } from "./state.ts";
-import { bundleWorkers } from "./workers/bundle.ts";
+import { type Bundle, bundleWorkers } from "./workers/bundle.ts";
 import { startWorkers, type Workers } from "./workers/index.ts";
 
 export interface StackOptions extends StandInOptions {
@@ -28,6 +28,8 @@ export interface StackOptions extends StandInOptions {
   connectThrough?(workerUrl: string): Promise<string>;
   /** For profiling the Workers. */
   inspectorPort?: number;
+  /** For metering the Workers. */
+  instrument?(bundle: Bundle): Bundle;
   onProgress?(step: string): void;
   onLog?(line: string): void;
 }
@@ -68,7 +70,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   // Before the router answers, so that /health never says yes to a company that lacks it.
   if (options.demo && services.model && services.slack) await seedDemoProposal(owner);
 
-  const bundles = await bundling;
+  const bundles = (await bundling).map((bundle) => options.instrument?.(bundle) ?? bundle);
   onProgress?.("Starting the Workers");
   const workers = await startWorkers({
     bundles,

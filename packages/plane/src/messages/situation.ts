@@ -5,6 +5,7 @@ import { STOPPED_BUDGETS } from "../budgets/holds.ts";
 import { queryRow, type Session } from "../database.ts";
 import { COLLEAGUES, IS_OPEN, jsonOf, list, NOW, PAUSES, TASK, taskById, taskWhere } from "../fragments.ts";
 import { VITALS } from "../health.ts";
+import { isPastTelling } from "../pruning/horizon.ts";
 import { previews } from "../schema/index.ts";
 import { findTask, nextTaskId } from "../tasks.ts";
 import { IS_OVERDUE, IS_STUCK } from "../watchdog/cases.ts";
@@ -32,7 +33,8 @@ export function readSituation(
   const statement = sql`
     select ${NOW} as now, time_zone as "timeZone", workspace, ${COLLEAGUES} as agents, ${PAUSES} as pauses, task, setup,
       ${cardInFlight} as "cardInFlight", ${lastEffects(message)}->'question' as question,
-      (select reply from agent_os.messages where key = ${key}) as "earlierReply", restored_at as "restoredAt"
+      coalesce((select reply from agent_os.messages where key = ${key}),
+        case when ${isPastTelling(message.saidAt)} then '' end) as "earlierReply", restored_at as "restoredAt"
     from agent_os.company, (select ${taskOf(message)}::json as task offset 0) found`;
   return queryRow(session, SituationRow, statement);
 }

@@ -6,6 +6,7 @@ import { type Database, queryRow } from "../database.ts";
 import { withdrawingFiles } from "../files/messages.ts";
 import { list, NOW } from "../fragments.ts";
 import { withdrawingMemory } from "../memories/withdrawn.ts";
+import { isPastTelling } from "../pruning/horizon.ts";
 import { findTask } from "../tasks.ts";
 import { transact } from "../transact.ts";
 import { isHeard, recording } from "./receive.ts";
@@ -26,7 +27,7 @@ export async function receiveWithdrawal(database: Database, withdrawal: Withdraw
     from agent_os.messages where ref = ${ref} order by said_at desc`;
   const statement = sql`
     select ${NOW} as now, workspace, ${list(records)} as records,
-      exists (select from agent_os.messages where key = ${key}) as "isDuplicate"
+      exists (select from agent_os.messages where key = ${key}) or ${isPastTelling(saidAt)} as "isDuplicate"
     from agent_os.company`;
   try {
     await transact(database, async (session) => {

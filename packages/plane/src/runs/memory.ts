@@ -67,7 +67,7 @@ export function memoryOf(task: number, agent: string, known: KnownShared | undef
     select json_build_object('path', path, 'title', title, 'body', body)
     from agent_os.decisions where status = 'accepted' order by path`;
   const isKnown = known
-    ? sql`company.head = ${known.head} and exists (select from agent_os.shared_prompts where hash = ${known.hash})`
+    ? sql`company.head = ${known.head} and exists (select from agent_os.shared_prompts where hash = ${known.hash} and text is not null)`
     : sql`false`;
   const history = sql`
     select ${eventWithText(sql`not retracted`)} from agent_os.events

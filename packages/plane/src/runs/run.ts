@@ -3,7 +3,7 @@ import { eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Write } from "../commit.ts";
 import type { Session } from "../database.ts";
-import { list } from "../fragments.ts";
+import { list, NOW } from "../fragments.ts";
 import { runMessages, runs, sharedPrompts } from "../schema/index.ts";
 
 /** A run's checkpoint. The plane keeps the prompt and messages byte for byte and never looks inside them. */
@@ -56,7 +56,7 @@ export function checkpointing(
       session
         .insert(sharedPrompts)
         .values({ ...shared, parts: shared.parts })
-        .onConflictDoNothing(),
+        .onConflictDoUpdate({ target: sharedPrompts.hash, set: { text: sql`excluded.text`, storedAt: NOW } }),
     );
   }
   const added = messages

@@ -31,6 +31,7 @@ export const messages = schema.table("messages", {
   group: group(),
   ref: text().notNull(),
   saidAt: time("said_at").notNull(),
+  receivedAt: time("received_at").notNull().defaultNow(),
   reply: text().notNull(),
   effects: jsonb().$type<Effects>().notNull(),
 });

@@ -8,7 +8,7 @@ export const runs = schema.table("runs", {
   agent: text().notNull(),
   model: text().notNull(),
   startedAt: time("started_at").notNull(),
-  prompt: json().notNull(),
+  prompt: json(),
   meter: jsonb().notNull(),
   ended: boolean().notNull(),
   shared: text().notNull(),
@@ -19,7 +19,8 @@ export const runs = schema.table("runs", {
 export const sharedPrompts = schema.table("shared_prompts", {
   hash: text().notNull(),
   group: group(),
-  text: text().notNull(),
+  text: text(),
+  storedAt: time("stored_at").notNull().defaultNow(),
   parts: jsonb().notNull(),
 });
 

@@ -13,6 +13,7 @@ export const company = schema.table("company", {
   tickFailedAt: time("tick_failed_at"),
   comparedThrough: integer("compared_through").notNull(),
   sweptAt: time("swept_at").notNull(),
+  prunedThrough: time("pruned_through"),
   catchingUp: boolean("catching_up").notNull(),
   budgets: jsonb().notNull(),
   tidiedThrough: integer("tidied_through").notNull(),

@@ -1,0 +1,108 @@
+import { once } from "node:events";
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { StackOptions } from "@agent-os/local";
+
+const NOTHING = {
+  requests: 0,
+  cpuMs: 0,
+  laneRequests: 0,
+  laneMs: 0,
+  alarmWrites: 0,
+  statements: 0,
+  egress: 0,
+};
+/** What Cloudflare and Supabase bill by. */
+export type Usage = typeof NOTHING;
+
+const COMMAND_COMPLETE = "C".charCodeAt(0);
+const MS_PER_CLOCK_TICK = 10;
+
+/** Counts what the real bundles do, from a probe appended to each and from the wire to Postgres. */
+export class Meter implements Disposable {
+  #usage = { ...NOTHING };
+  readonly #busySince = new Map<string, number>();
+  readonly #folder = mkdtempSync(join(tmpdir(), "agent-os-probed-"));
+
+  readonly options: Partial<StackOptions> = {
+    onLog: (line) => (line.startsWith("probe ") ? this.#note(line) : console.error(line)),
+    connectThrough: (url) => this.#tap(url),
+    instrument: (bundle) => {
+      const scriptPath = join(this.#folder, bundle.worker, "index.js");
+      const sources = [bundle.scriptPath, join(import.meta.dirname, "probe.js")];
+      mkdirSync(join(this.#folder, bundle.worker));
+      writeFileSync(scriptPath, sources.map((path) => readFileSync(path, "utf8")).join("\n"));
+      return { ...bundle, scriptPath };
+    },
+  };
+
+  /** What `action` uses, divided by `share`. */
+  async measure(share: number, action: () => Promise<void>): Promise<Usage> {
+    this.#usage = { ...NOTHING, cpuMs: -workerdCpuMs() };
+    await action();
+    this.#usage.cpuMs += workerdCpuMs();
+    if (this.#usage.laneMs === 0)
+      throw new Error("The probe saw no lane at work. Check bench/cost/probe.js.");
+    return Object.fromEntries(
+      Object.entries(this.#usage).map(([name, used]) => [name, used / share]),
+    ) as Usage;
+  }
+
+  [Symbol.dispose](): void {
+    rmSync(this.#folder, { recursive: true, force: true });
+  }
+
+  /** A lane is busy from a wake or an alarm until its shift clears the alarm, or the alarm's handler returns. */
+  #note(line: string): void {
+    const [, kind = "", at, lane = ""] = line.split(" ");
+    const since = this.#busySince.get(lane);
+    if (kind === "request") this.#usage.requests++;
+    if (kind === "armed" || kind === "disarmed") this.#usage.alarmWrites++;
+    if (kind === "wake" || kind === "alarm") {
+      this.#usage.laneRequests++;
+      this.#busySince.set(lane, since ?? Number(at));
+    } else if (since && (kind === "disarmed" || kind === "alarmed")) {
+      this.#usage.laneMs += Number(at) - since;
+      this.#busySince.delete(lane);
+    }
+  }
+
+  async #tap(databaseUrl: string): Promise<string> {
+    const url = new URL(databaseUrl);
+    const upstream = { host: url.hostname, port: Number(url.port), noDelay: true };
+    const server = createServer({ noDelay: true }, (worker) => {
+      const postgres = connect(upstream).on("error", () => worker.destroy());
+      worker
+        .on("error", () => postgres.destroy())
+        .pipe(postgres)
+        .pipe(worker);
+      let unread = Buffer.alloc(0);
+      postgres.on("data", (chunk: Buffer) => {
+        this.#usage.egress += chunk.length;
+        unread = Buffer.concat([unread, chunk]);
+        while (unread.length >= 5 && unread.length > unread.readInt32BE(1)) {
+          if (unread[0] === COMMAND_COMPLETE) this.#usage.statements++;
+          unread = unread.subarray(1 + unread.readInt32BE(1));
+        }
+      });
+    });
+    await once(server.listen(0, "127.0.0.1").unref(), "listening");
+    url.port = `${(server.address() as AddressInfo).port}`;
+    return url.href;
+  }
+}
+
+/** User and system time of the whole workerd process, as Linux accounts it. */
+function workerdCpuMs(): number {
+  const children = globSync(`/proc/${process.pid}/task/*/children`).flatMap(
+    (path) => readFileSync(path, "utf8").match(/\d+/g) ?? [],
+  );
+  const stat = children
+    .map((pid) => readFileSync(`/proc/${pid}/stat`, "utf8"))
+    .find((line) => line.includes("(workerd)"));
+  if (!stat) throw new Error("The cost suite reads workerd's CPU time from /proc. Run it on Linux.");
+  const [user, system] = stat.split(" ").slice(13, 15);
+  return (Number(user) + Number(system)) * MS_PER_CLOCK_TICK;
+}
