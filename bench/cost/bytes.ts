@@ -13,7 +13,7 @@ export async function tableSizes(pool: pg.Pool): Promise<Sizes> {
 
 /** Postgres keeps freed space for later rows. Rewriting the tables that pruning thins shows how much that is. */
 export async function releaseFreedSpace(pool: pg.Pool): Promise<void> {
-  const thinned = ["runs", "run_messages", "messages"];
+  const thinned = ["runs", "run_messages", "messages", "postings"];
   await pool.query(`vacuum full ${thinned.map((name) => `agent_os.${name}`).join(", ")}`);
 }
 

@@ -10,7 +10,7 @@ import { growth, releaseFreedSpace, tableSizes, total } from "./bytes.ts";
 import { Meter, type Usage } from "./meter.ts";
 import { ordinaryTasks } from "./ordinary-task.ts";
 
-const TASKS = { warmUp: 20, metered: 30, stored: 400, atOnce: 50 };
+const TASKS = { warmUp: 20, metered: 30, stored: 500, atOnce: 50 };
 const DAY_MINUTES = 1_440;
 /** Long enough for the last lane to finish and for Slack's echoes to arrive. */
 const REST_MS = 150;
@@ -49,7 +49,8 @@ export async function costSuite(): Promise<void> {
   }
   async function prune(): Promise<void> {
     await passMinutes(31 * DAY_MINUTES);
-    const isDue = "select from agent_os.prunable(1) where runs <> '{}' or messages <> '{}'";
+    const isDue =
+      "select from agent_os.prunable(1) where runs <> '{}' or messages <> '{}' or agent_os.shelf_to_pack() > 0";
     do await passMinutes(1);
     while ((await owner.pool.query(isDue)).rowCount);
     await releaseFreedSpace(owner.pool);

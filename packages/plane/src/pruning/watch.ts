@@ -9,3 +9,11 @@ export const pruningWatch: Watch = {
     await session.execute(sql`select agent_os.prune()`).catch(rethrowCause);
   },
 };
+
+/** Packs 500 passages' postings a tick. They are most of what a task would otherwise keep. */
+export const packingWatch: Watch = {
+  isDue: sql`agent_os.shelf_to_pack() is not null`,
+  async attend({ session }) {
+    await session.execute(sql`select agent_os.pack_postings()`).catch(rethrowCause);
+  },
+};

@@ -10,6 +10,7 @@ export const shelves = schema.table("shelves", {
   kind: text().$type<Hit["kind"]>().notNull(),
   project: text(),
   owner: text(),
+  packedThrough: bigint("packed_through", { mode: "number" }).notNull().default(0),
 });
 
 export const passages = schema.table("passages", {
@@ -38,4 +39,12 @@ export const postings = schema.table("postings", {
   frequency: smallint().notNull(),
   length: smallint().notNull(),
   term: text().notNull(),
+});
+
+export const postingPacks = schema.table("posting_packs", {
+  shelf: integer().notNull(),
+  term: text().notNull(),
+  through: bigint({ mode: "number" }).notNull(),
+  passages: bigint({ mode: "number" }).array().notNull(),
+  figures: bigint({ mode: "bigint" }).array().notNull(),
 });

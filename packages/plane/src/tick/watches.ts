@@ -1,6 +1,6 @@
 import { catchUpWatch } from "../attention/catch-up.ts";
 import { budgetWatch } from "../budgets/holds.ts";
-import { pruningWatch } from "../pruning/watch.ts";
+import { packingWatch, pruningWatch } from "../pruning/watch.ts";
 import { abandonedRunWatch } from "../runs/abandoned.ts";
 import { dueWorkWatch } from "../schedules/due-work.ts";
 import { scheduleWatch } from "../schedules/fire.ts";
@@ -24,4 +24,5 @@ export const WATCHES: Watch[] = [
   repeatWatch,
   catchUpWatch,
   pruningWatch,
+  packingWatch,
 ];
