@@ -1,7 +1,14 @@
-import { describe } from "vitest";
+import { afterAll, describe } from "vitest";
+import { testErasure } from "./data/erasure.ts";
+import { testPruning } from "./data/pruning.ts";
 import { testTokens } from "./data/tokens.ts";
+import { startMailStandIn } from "./support/mail.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 
-const company = sharedCompany();
+const mail = await startMailStandIn();
+const company = sharedCompany({ settings: mail.settings });
+afterAll(mail.close);
 
 describe("tokens", () => testTokens(company));
+describe("erasure", () => testErasure(company, mail));
+describe("pruning", () => testPruning(company));

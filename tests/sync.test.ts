@@ -22,11 +22,10 @@ test("a commit by hand is an event, with its author, paths and message", async (
   expect((await logged("repo.committed")).at(-1)).toMatchObject({
     data: {
       sha: await git("rev-parse", "HEAD"),
-      author: "Test",
       byPlane: false,
       paths: ["decisions/0010-blue.md", "notes.txt"],
     },
-    text: { body: "Edit" },
+    text: { body: "Edit", author: "Test" },
   });
 });
 

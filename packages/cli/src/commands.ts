@@ -21,6 +21,7 @@ export const COMMANDS: Record<string, Record<string, Load>> = {
     doctor: async () => (await import("./commands/doctor.ts")).doctor,
   },
   "Data and access": {
+    erase: async () => (await import("./commands/erase.ts")).erase,
     tokens: async () => (await import("./commands/tokens.ts")).tokens,
     backup: async () => (await import("./commands/backup.ts")).backup,
     restore: async () => (await import("./commands/backup.ts")).restore,

@@ -1,7 +1,7 @@
 import { type Action, isOpen, isPending } from "./actions/action.ts";
 import type { Actor } from "./actor.ts";
 import { CARD_FIELDS } from "./card.ts";
-import { EVENT_VERSION, type EventText, type EventType, type NewEvent } from "./event.ts";
+import { EVENT_VERSION, type EventText, type EventType, type NewEvent, withTextApart } from "./event.ts";
 import { type NewJob, routingOf, type Work } from "./job.ts";
 import type { Pause } from "./pause.ts";
 import type { Destination, Post } from "./post.ts";
@@ -189,7 +189,9 @@ export class Change {
   #log(type: EventType, fields: Partial<NewEvent>): void {
     const { actor, cause, at, run = null } = this.origin;
     const blank = { task: null, before: null, after: null, data: null, text: null };
-    this.events.push({ version: EVENT_VERSION, type, actor, cause, at, run, ...blank, ...fields });
+    this.events.push(
+      withTextApart({ version: EVENT_VERSION, type, actor, cause, at, run, ...blank, ...fields }),
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Action } from "./actions/action.ts";
-import { Task } from "./task.ts";
+import { Outside, Task } from "./task.ts";
 
 export const EVENT_VERSION = 1;
 
@@ -37,6 +37,7 @@ export type EventType =
       | "failed"
       | "restored"
       | "reinstated"
+      | "erased"
       | "unassigned"}`
   | `run.${"started" | "paused" | "held" | "resumed" | "interrupted" | "ended"}`
   | `budget.${"warned" | "stopped" | "set"}`
@@ -57,6 +58,7 @@ export type EventType =
   | `channel.${"withheld" | "allowed" | "disallowed"}`
   | "release.deployed"
   | "repo.committed"
+  | "data.erased"
   | "company.synced"
   | "company.set_up"
   | "company.restored"
@@ -69,6 +71,10 @@ export const EventText = z.object({
   title: z.string().optional(),
   body: z.string().optional(),
   handoff: z.string().optional(),
+  /** A commit's. */
+  author: z.string().optional(),
+  /** Where `after.outside` is true, what it became. */
+  outside: Outside.optional(),
 });
 export type EventText = z.infer<typeof EventText>;
 
@@ -91,13 +97,25 @@ export const Event = z.object({
 export type Event = z.infer<typeof Event>;
 export type NewEvent = Omit<Event, "id">;
 
+/** The log can never change, so of a task's `outside`, which names a person, its structure says only that it is set. */
+export function withTextApart(event: NewEvent): NewEvent {
+  const { before, after, text } = event;
+  if (!after?.outside) return event;
+  return {
+    ...event,
+    before: before?.outside ? { ...before, outside: true } : before,
+    after: { ...after, outside: true },
+    text: { ...text, outside: Outside.parse(after.outside) },
+  };
+}
+
 /** Rebuilds tasks from their events, which must be in id order. */
 export function replay(events: Iterable<Event>): Task[] {
   const tasks = new Map<number, object>();
   for (const { task, after, text } of events) {
     if (task === null) continue;
     const known = tasks.get(task) ?? { title: text?.title ?? "", body: text?.body ?? "" };
-    tasks.set(task, { ...known, ...after });
+    tasks.set(task, { ...known, ...after, ...(text?.outside && { outside: text.outside }) });
   }
   return [...tasks.values()].map((task) => Task.parse(task));
 }

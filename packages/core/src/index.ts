@@ -23,6 +23,7 @@ export * from "./commands/withdraw.ts";
 export * from "./decision.ts";
 export * from "./decisions/index.ts";
 export * from "./describe-event.ts";
+export * from "./erasure/index.ts";
 export * from "./event.ts";
 export * from "./files/index.ts";
 export * from "./gate.ts";

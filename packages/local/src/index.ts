@@ -1,4 +1,4 @@
-export { type CompanyData, openCompanyData } from "./company-data.ts";
+export { type CompanyData, DatabaseUnreachable, openCompanyData } from "./company-data.ts";
 export { startEmbeddingsStandIn } from "./embeddings/index.ts";
 export * from "./folder.ts";
 export { listen } from "./listen.ts";

@@ -38,7 +38,7 @@ export function explainPost(events: Event[], context: CardContext): string {
 function lineOf({ type, actor, task, text, data }: Event, context: CardContext): string {
   if (type === "repo.committed") {
     const commit = `${String(data?.sha).slice(0, 7)}${quoted(text?.body?.split("\n", 1)[0])}`;
-    const author = literal(gist(String(data?.author), 40));
+    const author = literal(gist(text?.author ?? "", 40));
     return data?.byPlane ? `The plane committed ${commit}` : `${author} pushed ${commit} by hand`;
   }
   const deed = DEEDS[type] ?? `caused “${type.replace(/[._]/g, " ")}”`;

@@ -1,6 +1,7 @@
 // What only the database's owner may do. No Worker imports this.
 
 export { openOwnerDatabase } from "../database.ts";
+export * from "../erasure/index.ts";
 export * from "./backup/index.ts";
 export * from "./clock.ts";
 export * from "./inspect.ts";

@@ -79,13 +79,12 @@ function logCommit(change: Change, commit: Commit): void {
   change.record("repo.committed", {
     data: {
       sha,
-      author,
       byPlane,
       ...(byPlane && stampOn(commit)),
       paths,
       hasMorePaths: files.length > paths.length,
     },
-    text: { body: storable(shorten(commit.commit.message, 2_000)) },
+    text: { body: storable(shorten(commit.commit.message, 2_000)), author },
   });
 }
 

@@ -1,0 +1,3 @@
+export * from "./interrupt.ts";
+export * from "./phrases.ts";
+export * from "./rewrite.ts";

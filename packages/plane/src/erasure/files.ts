@@ -1,0 +1,71 @@
+import { ERASED } from "@agent-os/core";
+import { and, eq, inArray, ne, sql } from "drizzle-orm";
+import type { Session } from "../database.ts";
+import { attachments } from "../schema/index.ts";
+import type { Subject } from "./subject.ts";
+
+/** As much of Storage as an erasure needs. */
+export interface Objects {
+  get(path: string): Promise<Uint8Array | null>;
+  remove(paths: string[]): Promise<void>;
+}
+
+export interface FoundFile {
+  id: number;
+  task: number;
+  name: string;
+}
+
+export interface FileSurvey {
+  /** Each goes whole. */
+  erased: FoundFile[];
+  /** Those that are not text, such as images and PDFs. Only their names were searched. */
+  unsearched: FoundFile[];
+}
+
+export async function surveyFiles(session: Session, objects: Objects, subject: Subject): Promise<FileSurvey> {
+  const found: FileSurvey = { erased: [], unsearched: [] };
+  const isOfTask = subject.task ? eq(attachments.task, subject.task.id) : undefined;
+  const files = await session
+    .select()
+    .from(attachments)
+    .where(and(ne(attachments.name, ERASED), isOfTask))
+    .orderBy(attachments.id);
+  for (const { id, task, name, path, mediaType, source } of files) {
+    const isKnown = subject.task !== null || subject.isIn(name) || subject.isIn(JSON.stringify(source));
+    const isOpaque = /^(image\/(?!svg)|audio\/|video\/|application\/pdf)/.test(mediaType);
+    const text = isKnown || isOpaque ? null : textOf((await objects.get(path)) ?? new Uint8Array());
+    if (isKnown || (text && subject.isIn(text))) found.erased.push({ id, task, name });
+    else if (text === null || text.includes("\0")) found.unsearched.push({ id, task, name });
+  }
+  return found;
+}
+
+/** Spreadsheets also save text as UTF-16 and as Windows-1252. */
+function textOf(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  const text = new TextDecoder().decode(bytes);
+  return text.includes("\uFFFD") ? `${text}\n${new TextDecoder("windows-1252").decode(bytes)}` : text;
+}
+
+/** Returns the runs that may have opened them. */
+export async function withdrawFiles(session: Session, files: FoundFile[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const ids = files.map(({ id }) => id);
+  await session
+    .update(attachments)
+    .set({ state: "withdrawn", name: ERASED, source: null })
+    .where(inArray(attachments.id, ids));
+  const { rows } = await session.execute<{ run: string }>(
+    sql`select distinct run from agent_os.run_messages where message::text ~ ${`F-(${ids.join("|")})(?![0-9])`}`,
+  );
+  return rows.map(({ run }) => run);
+}
+
+/** Every erased file's object, so that erasing again finishes what an outage of Storage left. */
+export async function removeErasedObjects(session: Session, objects: Objects): Promise<void> {
+  const isErased = and(eq(attachments.state, "withdrawn"), eq(attachments.name, ERASED));
+  const files = await session.select({ path: attachments.path }).from(attachments).where(isErased);
+  await objects.remove(files.map(({ path }) => path));
+}
