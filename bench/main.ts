@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import { backupSuite } from "./backup.ts";
-import { digestSuite } from "./digest.ts";
 import { costSuite } from "./cost/suite.ts";
+import { digestSuite } from "./digest.ts";
 import { timeGate } from "./gate.ts";
 import { healthSuite } from "./health.ts";
 import { locomoSuite, promptSuite, scaleSuite } from "./memory-suite.ts";

@@ -1,6 +1,6 @@
 export type { WebClient as SlackClient } from "@slack/web-api";
-export { downloadFile, shareFile } from "./files.ts";
 export { rethrowAsSetback, slackClient, slackErrorCode } from "./client.ts";
+export { downloadFile, shareFile } from "./files.ts";
 export { publishHome } from "./home.ts";
 export { markPosts, originOfThread } from "./mark.ts";
 export { fetchMessagesSince } from "./missed.ts";
