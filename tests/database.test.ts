@@ -79,7 +79,8 @@ test("the Drizzle schema has the columns that the migrations make", async () => 
     .flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`));
   const made = await company.sql(`
     select table_name || '.' || column_name as name from information_schema.columns
-    where table_schema = 'agent_os' and table_name not in ('clock', 'ready_jobs', 'embeddings')`);
+    join information_schema.tables using (table_schema, table_name)
+    where table_schema = 'agent_os' and table_type = 'BASE TABLE' and table_name not in ('clock', 'embeddings')`);
   expect(declared.sort()).toEqual(made.map(({ name }) => name).sort());
 });
 

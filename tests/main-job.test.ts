@@ -90,9 +90,11 @@ test("deleting ORG.md is reported, and fires nobody", async () => {
   expect(await company.command("who")).toContain("**Kai**");
 });
 
-test("#firehose gets every event once, in batches", async () => {
+test("#firehose gets every event but pings once, in batches", async () => {
   const lines = () => company.slack.messages("firehose").flatMap((message) => shown(message).split("\n"));
-  const [{ count }] = await company.sql("select count(*)::integer from agent_os.events");
+  const [{ count }] = await company.sql(
+    "select count(*)::integer from agent_os.events where type <> 'orchestrator.pinged'",
+  );
   await expect.poll(() => company.tick().then(lines), { interval: 200 }).toHaveLength(count);
   expect(company.slack.messages("firehose").length).toBeLessThan(count / 3);
   expect(lines()).toContain("- T-1 · orchestrator · task approved");

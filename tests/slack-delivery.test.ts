@@ -135,7 +135,8 @@ test("<!channel> in anyone's text stays text", async () => {
 
   const sent = JSON.stringify(company.slack.calls.filter(({ method }) => method.startsWith("chat.")));
   expect(sent).toContain("&lt;!channel");
-  expect(sent).not.toMatch(/<[!@]/);
+  // The orchestrator's ping is the one mention that is meant.
+  expect(sent).not.toMatch(/<!|<@(?!U0FOUNDER>)/);
 });
 
 test("a result longer than a Slack message arrives whole, in parts", async () => {
@@ -161,5 +162,5 @@ test("silence markers and tool markup never reach a person", async () => {
     postsIn(task)
       .slice(1)
       .map(({ text }) => text),
-  ).toEqual(["The answer."]);
+  ).toEqual(["<@U0FOUNDER> The answer."]);
 });

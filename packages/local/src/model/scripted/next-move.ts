@@ -58,10 +58,8 @@ function requestIn({ inputs, task, history }: Scene): string {
   const words = task.body.startsWith(task.title.replace(/…$/, ""))
     ? task.body
     : `${task.title}\n${task.body}`;
-  return (
-    inputs.at(-1) ??
-    (isFresh && (task.from === "orchestrator" || /^propose\b/i.test(task.title)) ? words : "")
-  );
+  const isScheduledProposal = task.mayBeSilent && /^propose\b/i.test(task.title);
+  return inputs.at(-1) ?? (isFresh && (task.from === "orchestrator" || isScheduledProposal) ? words : "");
 }
 
 function handedTo({ me, team }: Scene, request: string): Colleague | undefined {
