@@ -186,6 +186,41 @@ test("one reply answers the list as it was shown, and an edit holds what it star
   expect(await Promise.all([tasks[0], tasks[2]].map(statusOf))).toEqual(["blocked", "blocked"]);
 });
 
+test("a number that two lists give to different things acts only in a list's thread", async () => {
+  const older = await propose("Older");
+  await say("inbox");
+  const list = company.slack.messages("dm").at(-1);
+  const newer = await propose("Newer");
+  await company.command("p2", newer);
+  await say("inbox", { channel: "ops" });
+  await say("1 no");
+  expect(shown(company.slack.messages("dm").at(-1))).toContain("two lists");
+  expect(await Promise.all([older, newer].map(statusOf))).toEqual(["proposed", "proposed"]);
+  await say("1 no", { thread: list.ts });
+  expect(await Promise.all([older, newer].map(statusOf))).toEqual(["rejected", "proposed"]);
+});
+
+test("a catch-up that lands while a list is being answered does not take the answer", async () => {
+  const read = await propose("Read");
+  await until(6.75);
+  await say("inbox", { channel: "ops" });
+  const unread = await asking("Which shape?");
+  await until(7);
+  await say("1 no", { channel: "ops" });
+  expect(shown(company.slack.messages("ops").at(-1))).toContain("two lists");
+  expect(await Promise.all([read, unread].map(statusOf))).toEqual(["proposed", "waiting"]);
+});
+
+test("a P1 task that is raised among others still pings at night", async () => {
+  await until(22.5);
+  for (const title of ["Urgent", "Usual"]) {
+    const task = await company.createTask({ title, status: "proposed", due: "in 1 hour" });
+    if (title === "Urgent") await company.command("p1", task);
+  }
+  await until(0);
+  expect(pings().map(shown)).toEqual([expect.stringContaining("2 tasks need attention")]);
+});
+
 test("a yes by number sends only a payload that the list showed", async () => {
   await worked({}, email("short@customer.test", "Hello <tool_call>and more"), finish("Asked"));
   await worked({}, email("long@customer.test", "Words. ".repeat(400)), finish("Asked"));

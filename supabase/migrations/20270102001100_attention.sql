@@ -31,6 +31,8 @@ create table agent_os.inboxes (
   made_at timestamptz not null,
   conversation text not null,
   items jsonb not null,
+  -- A catch-up that the tick posted.
+  is_unasked boolean not null default false,
   -- By the clock that stamps the orchestrator's messages. Null until it is known to be delivered.
   shown_at timestamptz,
   -- Where replies in its thread are said.

@@ -42,6 +42,17 @@ export function answerInbox(
   return lines.join("\n\n") || "That list has nothing to answer.";
 }
 
+/** Whether a reply would act on something else, if it was meant for the other list. */
+export function readsDifferently({ answers }: NumberedReply, items: Listed[], other: Listed[]): boolean {
+  return items.some(({ task, request }, index) => {
+    const rival = other[index];
+    const isSame = rival?.task === task && rival.request?.id === request?.id;
+    return answers.some(
+      ({ numbers }) => !isSame && (numbers === "rest" || (rival && numbers.includes(index + 1))),
+    );
+  });
+}
+
 function answerItem(
   exchange: Exchange,
   item: Listed,

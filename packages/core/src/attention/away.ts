@@ -10,13 +10,19 @@ import { type Inbox, itemsOf } from "./inbox.ts";
 const ABSENCES_KEPT = 20;
 const OPEN_ENDED_MS = 365 * 86_400_000;
 const ITEMS_SHOWN = 8;
+/** "tomorrow" and "for next week" say when they are gone, and not when they are back. */
+const AN_END =
+  /^(?:until|till?|to|back) |^for (?!the |this |next |[a-z]+day$|tomorrow|tonight)|^\d+ ?[a-z]+$/;
 
 /** Reads the words after "away" as a deferral's. With none, it lasts until `back`. */
 export function awayUntil(words: string, situation: Situation): When {
   if (!words) return { until: new Date(situation.now.getTime() + OPEN_ENDED_MS) };
-  // A bare "tomorrow" or "Friday" says when they are gone, and not when they are back.
-  const isAnEnd = /^(?:until|till?|to|for|back|\d+ ?[a-z]+$)/.test(words);
-  const intent = parseIntent(`defer ${words.replace(/^back /, "")}`, { ...situation, inTaskThread: true });
+  const end = words.replace(
+    /^(?:for |over )?(?:the|this) weekend$|^(?:for )?(?:this|the rest of the) week$/,
+    "until monday",
+  );
+  const isAnEnd = AN_END.test(end);
+  const intent = parseIntent(`defer ${end.replace(/^back /, "")}`, { ...situation, inTaskThread: true });
   const [command] = intent.type === "move" ? intent.commands : [];
   if (isAnEnd && command?.type === "defer") return command;
   const usage = "Until when? Say it like `away until Monday` or `away for 3 days`, or just `away`.";

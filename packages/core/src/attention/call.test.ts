@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { reachableAt } from "../trust/presence.ts";
+import { awayUntil } from "./away.ts";
 import { callOf, companyDay } from "./call.ts";
 import { parseAttentionCommand } from "./command.ts";
 
@@ -50,4 +51,17 @@ test.each([
   ["clean up my inbox", null],
 ])("%j is %j", (text, command) => {
   expect(parseAttentionCommand(text)).toEqual(command);
+});
+
+test.each([
+  ["until monday", "2027-01-11"],
+  ["for the weekend", "2027-01-11"],
+  ["this week", "2027-01-11"],
+  ["for a week", "2027-01-13"],
+  ["for next week", undefined],
+  ["for friday", undefined],
+  ["tomorrow", undefined],
+])("said on a Wednesday, away %s ends on %s, or gets a question", (words, day) => {
+  const { until } = awayUntil(words, { agents: [], now: new Date("2027-01-06T15:00Z"), timeZone: "UTC" });
+  expect(until?.toISOString().slice(0, 10)).toBe(day);
 });

@@ -53,5 +53,7 @@ export function escalate(change: Change, escalations: Escalation[], context: Car
     ...shown,
     unshown > 0 && `And ${unshown} more. Say \`status\`, or open the app's Home tab.`,
   );
-  change.post({ named: "ops" }, { ...notice(markdown), ping: "wanted" });
+  // Alone, a P1 task would ping at any hour, and so it does among others.
+  const isUrgent = escalations.some(({ task }) => task.priority === 1);
+  change.post({ named: "ops" }, { ...notice(markdown), ping: isUrgent ? "always" : "wanted" });
 }

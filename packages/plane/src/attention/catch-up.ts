@@ -21,7 +21,7 @@ async function catchUp(session: Session): Promise<Decided<void>> {
   const due = catchUpFor(inbox);
   if (!due) return { result: undefined, change, alongside: [owing(session, inbox, null)] };
 
-  const { post, writes } = showInbox(session, inbox, { ...due, conversation: inOps(inbox) });
+  const { post, writes } = showInbox(session, inbox, { ...due, conversation: inOps(inbox), isUnasked: true });
   if (due.endsAbsence) change.record("orchestrator.back");
   change.post({ named: "ops" }, { ...post, ping: due.ping });
   return { result: undefined, change, alongside: writes };

@@ -4,8 +4,9 @@ import { z } from "zod";
 import { STOPPED_BUDGETS } from "../budgets/holds.ts";
 import type { Write } from "../commit.ts";
 import { queryRow, rethrowCause, type Session } from "../database.ts";
-import { COLLEAGUES, IS_OPEN, list, NOW, TASK } from "../fragments.ts";
+import { COLLEAGUES, list, NOW, TASK } from "../fragments.ts";
 import { calls, inboxes } from "../schema/index.ts";
+import { WAITS_ON_HUMAN } from "../watchdog/cases.ts";
 import { PRESENCE } from "./presence.ts";
 
 /** More than a list shows. */
@@ -24,12 +25,10 @@ const LAST_WORDS = sql`(
 /** A schedule has run again since, and the orchestrator never took this run up. */
 const IS_OVERTAKEN = sql`(last_word_at is null and exists (
   select from agent_os.tasks later where later.schedule = tasks.schedule and later.id > tasks.id))`;
-const HAS_ACTION = sql`select from agent_os.actions where actions.task = tasks.id and state in`;
 const WAITS = sql`from agent_os.tasks where id in (
   select id from agent_os.tasks where status = 'failed' and not ${IS_OVERTAKEN}
   union select task from agent_os.actions where state in ('asked', 'noticed')
-  union select id from agent_os.tasks where ${IS_OPEN} and (status in ('proposed', 'review', 'blocked')
-    or status = 'waiting' and not exists (${HAS_ACTION} ('deferred', 'granted', 'executing'))))`;
+  union select id from agent_os.tasks where ${WAITS_ON_HUMAN})`;
 
 const INBOX = sql`
   select ${PRESENCE}, ${NOW} as now, workspace, ${COLLEAGUES} as agents, ${STOPPED_BUDGETS} as "stoppedBudgets",
@@ -62,15 +61,21 @@ export interface Showing {
   shownAt?: Date | undefined;
   /** It is the catch-up that an absence is owed. */
   endsAbsence: boolean;
+  /** Nobody asked for it, so it may land just as an earlier list is being answered. */
+  isUnasked?: boolean;
 }
 
 /** The list as a post, and the writes that store it. Of two that would settle the same debt, one commits. */
 export function showInbox(session: Session, inbox: Inbox, showing: Showing): { post: Post; writes: Write[] } {
-  const { heading, conversation, shownAt, endsAbsence } = showing;
+  const { heading, conversation, shownAt, endsAbsence, isUnasked } = showing;
   const { markdown, items, unshownNews } = drawInbox(inbox, heading);
   const id = crypto.randomUUID();
   const writes: Write[] = [
-    { statement: session.insert(inboxes).values({ id, madeAt: inbox.now, conversation, items, shownAt }) },
+    {
+      statement: session
+        .insert(inboxes)
+        .values({ id, madeAt: inbox.now, conversation, items, shownAt, isUnasked }),
+    },
   ];
   const seen = inbox.calls.filter(({ kind }) => endsAbsence || kind !== "absence");
   if (seen.length > 0) {

@@ -23,6 +23,7 @@ export const inboxes = schema.table("inboxes", {
   madeAt: time("made_at").notNull(),
   conversation: text().notNull(),
   items: jsonb().$type<Listed[]>().notNull(),
+  isUnasked: boolean("is_unasked").notNull().default(false),
   shownAt: time("shown_at"),
   thread: text(),
 });
