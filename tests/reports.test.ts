@@ -244,8 +244,8 @@ test("the check-up lists what needs attention, and only that", async () => {
   for (const concern of [
     "You: Ben has a question",
     "1 post job: The channel is archived.",
-    "Backlog (Kai), 2 failures in a row. The model refused.",
-    "Tidy (Bob) has not run for 15 days",
+    "** Kai: Backlog, 2 failures in a row. The model refused.",
+    "** Bob: Tidy has not run for 15 days",
     "7 of 20, on track\n  No report for 15 days",
     "Bob stopped 2 times",
     "okrs.json, line 3: This is not JSON",

@@ -92,7 +92,9 @@ describe("made in Slack", () => {
     expect(await company.command(`resume ${label}`)).toContain("next runs");
     await pass(0);
     expect(await tasksOf(label)).toHaveLength(1);
-    expect(await company.command(`delete ${label}`)).toContain("Deleted");
+    expect(await company.command(`delete ${label}`)).toMatch(
+      /Deleted[\s\S]*\nevery day at 9, ben: read the logs\n/,
+    );
     await pass(DAY);
     expect(await tasksOf(label)).toHaveLength(1);
     expect(await company.command(`run ${label}`)).toContain(`There is no ${label}`);
@@ -127,10 +129,21 @@ test("a first failure is reported, three open one repair task for the builder, a
   company.model.script(null);
   for (let hour = 0; hour < 3; hour++) await pass(HOUR);
   expect(await repairs()).toEqual([{ assignee: "bob" }]);
-  expect(inOps(/export the figures/).map((text) => /failed\.|3 times|works again/.exec(text)?.[0])).toEqual([
+  const kindOf = (text) => /During quiet hours|failed\.|3 times|works again/.exec(text)?.[0];
+  expect(inOps(/export the figures/).map(kindOf)).toEqual([
     "failed.",
     "3 times",
+    "During quiet hours",
     "works again",
+  ]);
+});
+
+test("a schedule whose agent has left says so, once", async () => {
+  const label = await save("every day at 9, Kai: water the plants");
+  await company.sql("update agent_os.schedules set owner = 'gone' where name = 'water the plants'");
+  for (let day = 0; day < 2; day++) await pass(DAY);
+  expect(inOps(/water the plants did not run, since gone is no longer in ORG.md/)).toEqual([
+    expect.stringContaining(`delete ${label}`),
   ]);
 });
 

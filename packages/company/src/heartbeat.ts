@@ -1,4 +1,12 @@
-import { LIMITS, oneLine, type SchedulePlan, type Timing } from "@agent-os/core";
+import {
+  type Hours,
+  isWithin,
+  LIMITS,
+  oneLine,
+  type SchedulePlan,
+  type Timing,
+  withoutMarkers,
+} from "@agent-os/core";
 import { parseDocument, visit } from "yaml";
 import { z } from "zod";
 import { splitFrontMatter } from "./markdown/front-matter.ts";
@@ -15,17 +23,26 @@ interface Item {
 }
 
 const MOST_ITEMS = 100;
-const OPENER = "(?:every|each|once an?|hourly|daily|nightly|weekly|monthly|fortnightly)";
+const ADVERB = "(?:hourly|daily|nightly|weekly|monthly|fortnightly)";
+const OPENER = `(?:every|each|once an?|${ADVERB})`;
+/** These are an interval only where they stand apart: "Check that we close on Sundays" names none. */
+const ANY_OPENER = String.raw`(?:${OPENER}|quarterly|yearly|annually|twice|[\d-]+ ?(?:times|x) (?:an?|per|daily)|(?:on )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends))`;
+const SPAN = String.raw`\d+ ?(?:[mhdw]|(?:min|minute|hr|hour|day|week)s?)`;
 /** Where an interval is surely meant, so that one which cannot be read is reported. */
 const MARKED = [
-  new RegExp(String.raw`[(\[](${OPENER}\b[^()\[\]]{0,100}|\d+ ?[mhdw])[)\]]`, "i"),
-  new RegExp(String.raw`^(${OPENER}\b.{0,100}?)(?::(?!\d)| [—–-] )`, "i"),
+  new RegExp(String.raw`[(\[](${ANY_OPENER}\b[^()\[\]]{0,100}|${SPAN})[)\]]`, "i"),
+  new RegExp(String.raw`^(${ANY_OPENER}\b.{0,100}?)(?::(?!\d)| [—–-] )`, "i"),
 ];
 /** "Thank every new customer" ends the same way, and names none. */
 const UNMARKED = [
-  new RegExp(String.raw`^(${OPENER}\b[^,]{0,100}),`, "i"),
+  new RegExp(String.raw`^(${ANY_OPENER}\b[^,]{0,100}),`, "i"),
   new RegExp(String.raw`\b(${OPENER}\b(?!.* ${OPENER}\b).{0,100}?)\.?$`, "i"),
 ];
+const TIMED_HEADING = new RegExp(
+  String.raw`^${ANY_OPENER}\b(?! (?:heart)?beat| run| time| check| wake| cycle)|^${ADVERB} `,
+  "i",
+);
+const NAMED_HEADING = new RegExp(`^(${ADVERB})(?: [a-z&-]+){1,3}$`, "i");
 const YAML_TASKS = /^tasks:\n(?:(?:[ \t-].*)?(?:\n|$))+/m;
 const Tasks = z.object({
   tasks: z.array(z.object({ prompt: z.string(), interval: z.string().optional() })).nullable(),
@@ -40,7 +57,7 @@ export function readHeartbeat(text: string, owner: string, pulse: Pulse, finding
   for (const item of items) {
     const timing = timingOf(item, pulse, findings);
     if (!timing) continue;
-    const key = JSON.stringify({ ...timing, words: "" });
+    const key = JSON.stringify({ ...timing, words: "", isUntimed: undefined });
     const duty = { type: "heartbeat" as const, items: [] };
     const plan = plans.get(key) ?? {
       owner,
@@ -69,8 +86,16 @@ function timingOf({ text, line, interval }: Item, pulse: Pulse, findings: Findin
       `${quoted(interval ?? "")} is not an interval. Write it like (every 4h) or (every Monday at 9).`,
     );
   if ("fault" in timing) return skip(timing.fault);
-  // An item that names its time of day keeps it.
-  return timing.everyMinutes && pulse.hours ? { hours: pulse.hours, ...timing } : timing;
+  return pulse.hours ? keptWithin(pulse.hours, timing) : timing;
+}
+
+/** An item that names its time of day keeps it. */
+function keptWithin(hours: Hours, timing: Timing): Timing {
+  if (timing.everyMinutes) return { hours, ...timing };
+  const [minute = 0, hour = 0] = timing.cron.split(" ").map(Number);
+  if (!timing.isUntimed || timing.hours || isWithin(hours, hour * 60 + minute)) return timing;
+  const opening = `${hours.from % 60} ${Math.floor(hours.from / 60) % 24}`;
+  return { ...timing, cron: timing.cron.replace(/^\d+ \d+/, opening) };
 }
 
 function itemsIn(text: string, findings: Findings): Item[] {
@@ -112,7 +137,7 @@ function listedItems(sections: Section[]): Item[] {
     const inherited = headings.map(intervalOfHeading).find(Boolean);
     for (const { text, line, isProse } of entriesOf(section)) {
       const words = text.replace(/^\[ ?\] */, "");
-      if (isProse || !words || /^\[x\]|^~~.*~~$/i.test(words)) continue;
+      if (isProse || !words || /^\[x\]|^~~.*~~$/i.test(words) || isAboutSilence(words)) continue;
       items.push({ text: words, line, interval: intervalIn(words.replaceAll("**", "")) ?? inherited });
     }
   }
@@ -126,8 +151,18 @@ function intervalIn(words: string): string | undefined {
   return [...marked, ...found(UNMARKED)].find(readInterval) ?? marked[0];
 }
 
-/** "Every 4 hours", or "Daily checks". */
+/** "If nothing needs attention, reply HEARTBEAT_OK" is no work, and every run is told so anyway. */
+function isAboutSilence(words: string): boolean {
+  return (
+    /^(?:if (?:nothing|all|everything)|otherwise|reply|respond)\b/i.test(words) &&
+    withoutMarkers(words) !== words
+  );
+}
+
+/** "Every 4 hours", "Daily (9am)" or "Weekly review". One such as "Every quarter" is returned to be reported. */
 function intervalOfHeading(heading: string): string | undefined {
-  const opening = heading.replace(/:$| (?:checks?|tasks?|items?|routines?)$/i, "");
-  return readInterval(opening) ? opening : intervalIn(heading);
+  const opening = heading.replace(/:$| (?:checks?|tasks?|items?|routines?)(?= \(|:?$)/gi, "");
+  const readings = [opening, opening.replace(/\((?:at )?(.+)\)$/, "at $1"), intervalIn(heading)];
+  const read = [...readings, NAMED_HEADING.exec(opening)?.[1]].find((words) => words && readInterval(words));
+  return read ?? (TIMED_HEADING.test(heading) ? opening : intervalIn(heading));
 }

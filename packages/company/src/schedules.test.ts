@@ -11,6 +11,7 @@ function read(org, heartbeat = "") {
     work: of("task").map(({ duty, timing }) => [timing.cron, duty.text]),
     reports: Object.fromEntries(of("report").map(({ duty, timing }) => [duty.report, timing.cron])),
     beats: Object.fromEntries(of("heartbeat").map(({ duty, timing }) => [timing.words, duty.items])),
+    beatCrons: of("heartbeat").map(({ timing }) => timing.cron),
     hours: of("heartbeat").map(({ timing }) => timing.hours),
     problems: problems.map(({ line, message }) => `${line}: ${message}`),
   };
@@ -96,10 +97,15 @@ test("headings and comments alone are no work", () => {
   expect(read("", "# HEARTBEAT.md\n<!-- add here -->\n- [ ]\n").beats).toEqual({});
 });
 
-test("an interval that cannot be read never falls back to a more costly one", () => {
-  const { beats, problems } = read("", "- Audit (every quarter or so)\n");
+test.each([
+  ["- Audit (every quarter or so)", '1: "every quarter or so"'],
+  ["- Audit (twice a day)", '1: "twice a day"'],
+  ["- Audit (2-4 times a day)", '1: "2-4 times a day"'],
+  ["## Every quarter\n- Audit", '2: "Every quarter"'],
+])("an interval that cannot be read never falls back to a more costly one: %j", (checklist, named) => {
+  const { beats, problems } = read("", checklist);
   expect(beats).toEqual({});
-  expect(problems).toEqual([expect.stringMatching(/^1: "every quarter or so" is not an interval/)]);
+  expect(problems).toEqual([expect.stringContaining(`${named} is not an interval`)]);
 });
 
 test("an agent has its own interval and hours, or the company's", () => {
@@ -108,6 +114,41 @@ test("an agent has its own interval and hours, or the company's", () => {
     beats: { "every 2h": ["Look"] },
     hours: [{ from: 480, to: 1320 }],
   });
-  expect(read(`- Active hours: 9am-5pm\n${company}`, "- Look").hours).toEqual([{ from: 540, to: 1020 }]);
+  for (const hours of [
+    "9am-5pm",
+    "9-5",
+    "9:00 – 5:00",
+    "9 - 5",
+    "09:00 - 17:00 — lunch included",
+    "09:00 to 17:00",
+  ])
+    expect(read(`- Active hours: ${hours}\n${company}`, "- Look").hours).toEqual([{ from: 540, to: 1020 }]);
   expect(read("- **Heartbeat:** off\n", "- Look (hourly)").beats).toEqual({});
+});
+
+test.each([
+  ["- Look (4 hours)", "every 4 hours"],
+  ["- Mondays: look", "Mondays"],
+  ["- On Mondays, look", "On Mondays"],
+  ["- Look (Fridays at 4pm)", "Fridays at 4pm"],
+  ["## Weekly review\n- Look", "Weekly"],
+  ["## Daily checks (8am)\n- Look", "Daily at 8am"],
+  ["## Every heartbeat\n- Look", "every 45 minutes"],
+  ["- Check that we close on Sundays", "every 45 minutes"],
+  ["- Look (daily)\n- If nothing needs attention, reply HEARTBEAT_OK", "daily"],
+])("%j runs %s", (checklist, words) => {
+  const { beats, problems } = read("", checklist);
+  expect([Object.keys(beats), problems]).toEqual([[words], []]);
+});
+
+test("an item with no time of day waits for the active hours", () => {
+  const { beatCrons } = read(
+    "- Active hours: 1:30-10pm\n",
+    "- News (daily)\n- Bill (daily at 9)\n- Plan (weekly)",
+  );
+  expect(beatCrons).toEqual(["30 13 * * *", "0 9 * * *", "30 13 * * MON"]);
+});
+
+test("quiet hours may have spaces around their dash", () => {
+  expect(read("\n## Identity\n- **Quiet hours:** 11pm - 6am\n").problems).toEqual([]);
 });

@@ -30,12 +30,19 @@ export function literal(text: string): string {
   return oneLine(text).replace(/[\\`*_[\]~]/g, "\\$&");
 }
 
-const SILENCE_MARKERS = /\b(?:HEARTBEAT_OK|NO_REPLY|ANNOUNCE_SKIP|REPLY_SKIP)\b/g;
+const MARKER = String.raw`(?:HEARTBEAT\\?_OK|NO\\?_REPLY|ANNOUNCE\\?_SKIP|REPLY\\?_SKIP)`;
+/** With the emphasis or brackets around it, and a full stop that would be left alone. An address is not one. */
+const SILENCE_MARKERS = new RegExp(
+  String.raw`(?<!\w)(?:([*_\x60]{1,3})${MARKER}\1|\[${MARKER}\]|${MARKER})(?![\w@]|\\_)(?:\.$)?`,
+  "gm",
+);
 const TOOL_MARKUP = /<(function_calls|tool_call)>[\s\S]*?(?:<\/\1>|$)/g;
 
 /** Skills written for other products make models emit these. They mean nothing to a person. */
 export function withoutMarkers(text: string): string {
-  return text.replace(TOOL_MARKUP, "").replace(SILENCE_MARKERS, "").trim();
+  const spoken = text.replace(TOOL_MARKUP, "").replace(SILENCE_MARKERS, "");
+  const isOnlyTrimmings = spoken !== text && !/[\p{L}\p{N}]/u.test(spoken);
+  return isOnlyTrimmings ? "" : spoken.trim();
 }
 
 export function count(amount: number, noun: string): string {

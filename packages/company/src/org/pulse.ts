@@ -1,4 +1,4 @@
-import { type Hours, readHours, readTiming, type Timing } from "@agent-os/core";
+import { type Hours, readActiveHours, readTiming, type Timing } from "@agent-os/core";
 import type { Field } from "../markdown/field.ts";
 import { type Findings, quoted } from "../problem.ts";
 import { settingIn } from "./role.ts";
@@ -43,7 +43,7 @@ function timingIn(field: Field, findings: Findings): Timing | null {
 
 function hoursIn(field: Field, findings: Findings): Hours | null {
   const written = settingIn(field).replace(/ \(.*\)$/, "");
-  const hours = readHours(written);
+  const hours = readActiveHours(written);
   if (!hours && !/^(?:always|any|24\/7)\b/i.test(written))
     findings.warn(
       field.line,

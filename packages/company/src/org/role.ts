@@ -14,6 +14,8 @@ const KEYS = new Set([...USED_KEYS, ...UNUSED_KEYS]);
 /** A slip in one of these would silently leave an agent with more power than was meant. */
 const MISSPELT_LIMIT = /^(?:max|budget$|taskbudget$|tool$|allowedtools$|report(?:ing)?to$)/;
 const DASH = / ?— ?| (?:–|--?) /;
+/** The dash of "22:00 - 07:00" starts no remark. */
+const BETWEEN_TIMES = /(?<=^\d\d?|:\d\d|\d ?[ap]m) ?[-–—] ?(?=\d\d?(?::\d\d| ?[ap]m\b|$))/i;
 const LEVEL_NOTE = /\((?:level |l)(\d+)\)/i;
 
 /** A heading under Structure, as written. It may turn out to be a department or the human. */
@@ -47,7 +49,9 @@ export function readRole(section: Section, findings: Findings): Role {
 
 /** A field's value without Markdown or the ` — comment` that may follow it. */
 export function settingIn(field: Field | undefined): string {
-  const [setting = ""] = plain(field?.value ?? "").split(DASH);
+  const [setting = ""] = plain(field?.value ?? "")
+    .replace(BETWEEN_TIMES, "-")
+    .split(DASH);
   return setting.replace(/\.$/, "").trim();
 }
 

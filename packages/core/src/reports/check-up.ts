@@ -5,6 +5,7 @@ import { isReached, OkrStanding, worstFirst } from "../okrs/okr.ts";
 import { describeProgress, ownerOf } from "../okrs/wording.ts";
 import { EVERYONE } from "../pause.ts";
 import { paragraphs, section } from "../rollback/wording.ts";
+import { scheduleTitle } from "../schedules/wording.ts";
 import { count, formatDuration, literal, shorten } from "../text.ts";
 import { Stalled } from "./figures.ts";
 import { DAY_MS, ITEMS_LISTED, listOf, type Setting, some } from "./mention.ts";
@@ -20,7 +21,7 @@ export const TOO_MUCH = {
 } as const;
 
 const since = z.coerce.date();
-const Schedule = z.object({ name: z.string(), owner: z.string() });
+const Schedule = z.object({ id: z.int(), name: z.string(), owner: z.string() });
 
 export const Concerns = z.object({
   stalled: some(Stalled),
@@ -40,8 +41,6 @@ export function describeCheckUp(concerns: Concerns, setting: Setting): string | 
   const { agents, now } = setting;
   const name = (id: string): string => literal(nameOf(agents, id));
   const cause = (error: string): string => literal(shorten(error, 140));
-  const schedule = (one: z.infer<typeof Schedule>): string =>
-    literal(shorten(one.name, 48)) + (one.owner === "plane" ? "" : ` (${name(one.owner)})`);
   const whose = (scope: BudgetScope): string =>
     scope === "company" ? "The company" : name(partsOfScope(scope).id);
 
@@ -55,12 +54,13 @@ export function describeCheckUp(concerns: Concerns, setting: Setting): string | 
     listOf(
       "⏰ **Failing schedules.** Say `schedules` to see them.",
       concerns.failingSchedules,
-      (one) => `${schedule(one)}, ${count(one.failures, "failure")} in a row. ${cause(one.error)}`,
+      (one) =>
+        `${scheduleTitle(one, agents)}, ${count(one.failures, "failure")} in a row. ${cause(one.error)}`,
     ),
     listOf(
       "💤 **Paused schedules.** Resume or delete them.",
       concerns.pausedSchedules,
-      (one) => `${schedule(one)} has not run for ${formatDuration(one.since, now)}`,
+      (one) => `${scheduleTitle(one, agents)} has not run for ${formatDuration(one.since, now)}`,
     ),
     listOf(
       "⏸️ **Still paused.** Say `resume` when ready.",

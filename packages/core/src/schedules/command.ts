@@ -29,6 +29,11 @@ const OPENS_A_TIMING =
 /** A timing and a name fit in this many characters. */
 const HEAD_CHARACTERS = 260;
 const EXAMPLE = "`every weekday at 9, NAME: review the backlog`";
+/** Left to the small model, such a request would be done once and taken to be scheduled. */
+const MISWORDED = {
+  question: `I could not read when that is. Say it like ${EXAMPLE}. If it should happen only once, start with what to do.`,
+};
+const NAMES_A_TIME = /^(?:every|each|daily|nightly|weekly|monthly|\w+days)\b[\w ]{0,40}? at \d/i;
 
 export function parseScheduleCommand(
   text: string,
@@ -36,13 +41,14 @@ export function parseScheduleCommand(
   inTaskThread: boolean,
 ): ScheduleCommand | null {
   const words = text.length <= 100 ? text.toLowerCase().replace(/[ .!?]+$/, "") : "";
-  if (/^(?:(?:list|show) (?:the |my )?)?schedules$/.test(words)) return { type: "list" };
+  if (/^(?:list |show )?(?:the |my )?schedules$/.test(words)) return { type: "list" };
   const answer = /^schedule (save|discard)$/.exec(words)?.[1];
   if (answer) return { type: "answer", isYes: answer === "save" };
   const [, verb = "", label, number, after, before] = ON_ONE.exec(words) ?? [];
   const type = Object.hasOwn(VERBS, verb) && VERBS[verb];
-  // In a task's thread, "remove the pricing schedule" is about the work.
-  if (type && (label || !inTaskThread)) return { type, schedule: after ?? before ?? Number(label ?? number) };
+  // In a task's thread, "remove the pricing schedule" and "remove S3" are about the work.
+  if (type && (!inTaskThread || words.includes(`s-${label}`)))
+    return { type, schedule: after ?? before ?? Number(label ?? number) };
 
   const recurrence =
     timingFirst(text.replace(/^schedule:? /i, ""), agents, inTaskThread) ??
@@ -60,7 +66,7 @@ function timingFirst(text: string, agents: readonly Colleague[], isWary: boolean
   if (!OPENS_A_TIMING.test(text)) return null;
   const head = text.slice(0, HEAD_CHARACTERS);
   const end = head.search(/(?<=[^\s\d]|\d(?!:\d)):/);
-  if (end < 0) return isWary ? null : withoutName(head);
+  if (end < 0) return isWary ? null : (asSpoken(text, agents) ?? withoutName(head));
 
   let isForAnAgent = false;
   for (const { 0: gap, index } of head.slice(0, end).matchAll(/,? +|,/g)) {
@@ -75,11 +81,27 @@ function timingFirst(text: string, agents: readonly Colleague[], isWary: boolean
     return recurrenceOf(name.meaning.agent, text.slice(end + 1), timing);
   }
   if (isWary) return null;
-  // Left to the small model, it would be done once and taken to be scheduled.
-  const isMisworded = isForAnAgent && /^(?:every|each) /i.test(text);
-  return isMisworded
-    ? { question: `I could not read when that is. Say it like ${EXAMPLE}.` }
-    : withoutName(head);
+  const isMisworded = isForAnAgent && (/^(?:every|each) /i.test(text) || NAMES_A_TIME.test(text));
+  return asSpoken(text, agents) ?? (isMisworded ? MISWORDED : withoutName(head));
+}
+
+/** As a phone takes dictation: "every weekday at 9 Steph review the backlog", "every Monday, ask Steph to plan". */
+function asSpoken(text: string, agents: readonly Colleague[]): Recurrence | null {
+  const head = text.slice(0, HEAD_CHARACTERS);
+  for (const { 0: gap, index } of head.matchAll(/[\s,:–—-]+(?:(?:ask|have|tell) )?/gi)) {
+    const [when, start] = [head.slice(0, index), index + gap.length];
+    // "Every day Steph posts too much" is a complaint.
+    if (gap === " " && !/\d/.test(when)) continue;
+    const addressee = tokenise(head.slice(start));
+    const name = readKnownName(addressee, 0, agents);
+    const timing = name && readTiming(when);
+    if (!timing) continue;
+    const request = text.slice(start + (addressee.tokens[name.next - 1]?.end ?? 0));
+    if (/^ and /i.test(request)) return { question: `A schedule has one agent. Say it like ${EXAMPLE}.` };
+    if ("question" in name.meaning) return name.meaning;
+    return recurrenceOf(name.meaning.agent, request.replace(/^[\s,:–—-]*(?:to |should )?/i, ""), timing);
+  }
+  return null;
 }
 
 function withoutName(head: string): Recurrence | null {
@@ -90,7 +112,8 @@ function withoutName(head: string): Recurrence | null {
 
 /** "Steph: every weekday at 9, review the backlog". */
 function nameFirst(text: string, agents: readonly Colleague[]): Recurrence | null {
-  const [address = "", addressee = ""] = /^([^:,\n]{1,100})[:,] *(?=every |each )/i.exec(text) ?? [];
+  const [address = "", addressee = ""] =
+    /^([^:,\n]{1,100}?)(?:[:,] *| )(?=every |each |\w+(?:ly|days) (?:at|on) )/i.exec(text) ?? [];
   const utterance = tokenise(addressee);
   const name = readKnownName(utterance, 0, agents);
   if (name?.next !== utterance.tokens.length || "question" in name.meaning) return null;
@@ -100,7 +123,7 @@ function nameFirst(text: string, agents: readonly Colleague[]): Recurrence | nul
     const timing = readTiming(rest.slice(0, index));
     if (timing) return recurrenceOf(name.meaning.agent, rest.slice(index + 1), timing);
   }
-  return null;
+  return NAMES_A_TIME.test(rest) ? MISWORDED : null;
 }
 
 function recurrenceOf(agent: string, request: string, timing: Timing | { fault: string }): Recurrence {

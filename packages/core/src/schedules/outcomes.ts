@@ -2,7 +2,7 @@ import type { Colleague } from "../agent.ts";
 import type { Change } from "../change.ts";
 import { notice } from "../post.ts";
 import { type Task, taskLabel } from "../task.ts";
-import { count } from "../text.ts";
+import { count, literal } from "../text.ts";
 import { type Schedule, type ScheduleState, scheduleLabel } from "./schedule.ts";
 import { scheduleTitle } from "./wording.ts";
 
@@ -55,6 +55,16 @@ export async function countOutcomes(
     `🔧 ${title} has failed ${failures} times in a row. I opened ${taskLabel(repair.id)} in #engineering to repair it; ${stop}`,
   );
   return { ...counted, repairTask: repair.id };
+}
+
+/** A schedule made in chat outlives its agent. Its slots count as failures, so the check-up lists it too. */
+export function countOwnerless(change: Change, schedule: Schedule): Partial<ScheduleState> {
+  const lastError = `${schedule.owner} is no longer in ORG.md.`;
+  const next = `Schedule it for another agent, and say \`delete ${scheduleLabel(schedule.id)}\`.`;
+  const markdown = `⚠️ ${scheduleTitle(schedule, [])} did not run, since ${literal(lastError)} ${next}`;
+  if (schedule.lastError !== lastError)
+    change.post({ named: "ops" }, { ...notice(markdown), ping: "wanted" });
+  return { failures: schedule.failures + 1, lastError };
 }
 
 /** It belongs to no schedule, so its own failure opens no other. */

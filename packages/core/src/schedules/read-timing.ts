@@ -1,3 +1,4 @@
+import { splitClock } from "../grammar/clock.ts";
 import { LIMITS } from "../limits.ts";
 import { oneLine } from "../text.ts";
 import type { Hours } from "../trust/rule.ts";
@@ -12,7 +13,7 @@ export type TimingReading = Timing | { fault: string } | null;
 const MOST_CHARACTERS = 160;
 const ZONE = /,? \(?(?:in )?([a-z_]+(?:\/[\w+-]+){1,2}|utc|gmt)(?: time)?\)?$/;
 const HOURS = new RegExp(
-  `,? (?:between (${CLOCK}) and |(?:from )?(${CLOCK}) ?(?:-|–|to|until) ?)(${CLOCK})(?= on |$)`,
+  `,? (?:between (${CLOCK}) and |(?:from )?(${CLOCK}) ?(?:[-–—]|to|until) ?)(${CLOCK})(?= on |$)`,
 );
 /** Reads the whole of a phrase such as "every weekday at 9" or a cron expression. Null when it is neither. */
 export function readTiming(written: string): TimingReading {
@@ -34,15 +35,30 @@ export function readTiming(written: string): TimingReading {
   }
 }
 
-/** Bare numbers are hours of a 24-hour clock, except that "9 to 5" ends in the afternoon. */
+/** A range of hours by itself, read as it would be in a timing. */
+export function readActiveHours(written: string): Hours | null {
+  const timing = readTiming(`hourly ${written}`);
+  return timing && "cron" in timing && timing.cron.endsWith("*") && !timing.timeZone
+    ? (timing.hours ?? null)
+    : null;
+}
+
+const NOON = 720;
+/** "5" or "5:30", but not "05:30" or "5pm". */
+const EITHER_HALF = /^(?:[1-9]|1[01])(?::\d\d)?$/;
+
+/** A time that could be either half of the day takes its half from the other: "9 to 5", "1-5pm". */
 function hoursOf(start: string, end: string): Hours {
   const minuteOf = (time: string): number | null =>
-    ({ noon: 720, midnight: 0 })[time] ?? readClock(/^\d+$/.test(time) ? `${time}:00` : time);
-  const [from, written] = [minuteOf(start), minuteOf(end)];
-  if (from === null || written === null || from === written)
+    ({ noon: NOON, midnight: 0 })[time] ?? readClock(/^\d+$/.test(time) ? `${time}:00` : time);
+  const [from, to] = [minuteOf(start), minuteOf(end)];
+  if (from === null || to === null || from === to)
     throw new Unusable(`“${start} to ${end}” is not a range of hours. Write it like 09:00-17:00.`);
-  const isAfternoon = /^[1-9]$/.test(end) && written < from && from <= 720;
-  return { from, to: isAfternoon ? written + 720 : written };
+  if (EITHER_HALF.test(end) && to < from && from <= NOON) return { from, to: to + NOON };
+  if (EITHER_HALF.test(start) && end.endsWith("pm") && from + NOON < to) return { from: from + NOON, to };
+  if (EITHER_HALF.test(end) && splitClock(`at ${start}`).clock?.isAmbiguous)
+    throw new Unusable(`“${start} to ${end}” could be morning or evening. Add am or pm.`);
+  return { from, to };
 }
 
 function zoneOf(written: string): string {

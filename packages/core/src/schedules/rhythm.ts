@@ -4,7 +4,7 @@ import { DAYS } from "../trust/rule.ts";
 import { readDays } from "../trust/written-rule.ts";
 import { MINUTES_IN_A_DAY, type Timing } from "./timing.ts";
 
-type Rhythm = Pick<Timing, "cron" | "everyMinutes" | "stride">;
+type Rhythm = Pick<Timing, "cron" | "everyMinutes" | "stride" | "isUntimed">;
 
 /** Words that plainly mean a timing, and cannot be used as one. */
 export class Unusable extends Error {}
@@ -46,7 +46,7 @@ export function rhythmOf(phrase: string): Rhythm | null {
   const count = amount === "other" ? 2 : Number(amount);
   if (count === 0) throw new Unusable("An interval cannot be zero. Give a longer one.");
   if (minutes || hours) return throughTheDay(count * (hours ? 60 : 1), rest.trim());
-  const rhythm = onCalendar(rest.trim(), days ? "*" : "MON");
+  const rhythm = onCalendar(rest.trim().replace(/^(?=\d)/, "at "), days ? "*" : "MON");
   return rhythm && count > 1 ? { ...rhythm, stride: { count, days: days ? 1 : 7 } } : rhythm;
 }
 
@@ -75,7 +75,8 @@ function onCalendar(phrase: string, usualDays = "*"): Rhythm | null {
   const [minute, another] = new Set(clocks.map((clock) => clock % 60));
   if (another !== undefined)
     throw new Unusable("Times in one schedule must share their minutes. Make a schedule for each.");
-  return { cron: `${minute} ${[...new Set(clocks.map((clock) => Math.floor(clock / 60)))].join()} ${dates}` };
+  const hours = new Set(clocks.map((clock) => Math.floor(clock / 60)));
+  return { cron: `${minute} ${[...hours].join()} ${dates}`, ...(!part && !times && { isUntimed: true }) };
 }
 
 /** Minutes after midnight. With no time and no part of the day, work starts at nine. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { withoutMarkers } from "../text.ts";
 import { parseScheduleCommand } from "./command.ts";
 import { readTiming } from "./read-timing.ts";
 import { isSilence } from "./silence.ts";
@@ -34,6 +35,10 @@ describe("from Saturday 2 January 2027, noon", () => {
     ["every month on the last Friday", "01-29 09:00", "02-26 09:00"],
     ["hourly", "01-02 13:00", "01-02 14:00"],
     ["every 45 minutes", "01-02 12:45", "01-02 13:30"],
+    ["every 20 hours", "01-02 20:00", "01-03 16:00", "01-04 12:00", "01-05 08:00"],
+    ["every day 5pm", "01-02 17:00", "01-03 17:00"],
+    ["every 2h 1-5pm", "01-02 13:00", "01-02 15:00", "01-03 13:00"],
+    ["every 4h 9:30-5:30", "01-02 13:30", "01-03 09:30"],
     ["every two hours between 9 and 5", "01-02 13:00", "01-02 15:00", "01-03 09:00"],
     ["every 3h 22:00-06:00", "01-02 22:00", "01-03 01:00", "01-03 04:00", "01-03 22:00"],
     ["every 4 hours from 9am to 5pm on weekdays", "01-04 09:00", "01-04 13:00", "01-05 09:00"],
@@ -76,6 +81,7 @@ describe("when the clocks change", () => {
 
 test.each([
   ["every day at 7", /morning or evening/],
+  ["every hour between 2 and 6", /morning or evening/],
   ["every minute", /every 5 minutes/],
   ["* * * * *", /every 5 minutes/],
   ["0,2 9 * * *", /every 5 minutes/],
@@ -102,6 +108,12 @@ test.each([
   ["Every day at 9:30 @steph: review the backlog", "steph", "30 9 * * *"],
   ["schedule every Monday, Thursday at 10, Ada Lovelace: review the backlog", "ada-l", "0 10 * * MON,THU"],
   ["Steph: every Monday, Thursday at 10, review the backlog", "steph", "0 10 * * MON,THU"],
+  ["every day at 9 Steph review the backlog", "steph", "0 9 * * *"],
+  ["every Monday, ask Ada Lovelace to review the backlog", "ada-l", "0 9 * * MON"],
+  ["every day at 9\nSteph: review the backlog", "steph", "0 9 * * *"],
+  ["every day at 9 - Steph: review the backlog", "steph", "0 9 * * *"],
+  ["Steph every day at 9: review the backlog", "steph", "0 9 * * *"],
+  ["Steph: daily at 9, review the backlog", "steph", "0 9 * * *"],
   ["`0 9 * * 1`, Steph: review the backlog", "steph", "0 9 * * 1"],
 ])("%s is a schedule", (text, agent, cron) => {
   expect(parse(text)).toMatchObject({ type: "make", agent, text: "review the backlog", timing: { cron } });
@@ -111,6 +123,9 @@ test.each([
   ["every day at 9, Stef: do it", /no agent called “Stef”/],
   ["every blue moon, Steph: do it", /could not read when/],
   ["every day at 9 EST, Steph: do it", /could not read when/],
+  ["daily at 9 EST, Steph: do it", /could not read when/],
+  ["Steph: every day at 9 EST, do it", /could not read when/],
+  ["every day at 9, Steph and Ada: do it", /one agent/],
   ["every day at 9: do it", /Who should do it/],
   ["every day at 9, Steph:", /What should be done/],
 ])("%s gets a question", (text, question) => {
@@ -120,6 +135,8 @@ test.each([
 test.each([
   ["every user gets lost: fix the menu", false],
   ["Steph: every button is too small, fix that", false],
+  ["every day Steph posts too much", false],
+  ["remove S3", true],
   ["Monday", false],
   ["every Monday", true],
   ["remove the pricing schedule", true],
@@ -131,10 +148,28 @@ test.each([
 test.each([
   ["HEARTBEAT_OK", true],
   ["**NO_REPLY**", true],
+  ["_NO_REPLY_", true],
+  ["All quiet. HEARTBEAT\\_OK", true],
   ["All quiet. HEARTBEAT_OK", true],
   ["The site is down.", false],
   ["I cannot say HEARTBEAT_OK, since the site is down.", false],
   [`${"The site is down. ".repeat(30)}HEARTBEAT_OK`, false],
 ])("silence %#", (result, expected) => {
   expect(isSilence(result)).toBe(expected);
+});
+
+test.each([
+  ["**NO_REPLY**", ""],
+  ["`REPLY_SKIP`.", ""],
+  ["HEARTBEAT_OK ✅", ""],
+  ["Done. **HEARTBEAT_OK**", "Done."],
+  ["Done. [ANNOUNCE_SKIP]", "Done."],
+  ["Done. NO\\_REPLY.", "Done."],
+  [
+    "Sent from NO_REPLY@shop.test, as NO_REPLY_ADDRESS says.",
+    "Sent from NO_REPLY@shop.test, as NO_REPLY_ADDRESS says.",
+  ],
+  ["👍", "👍"],
+])("a person reads %j as %j", (written, read) => {
+  expect(withoutMarkers(written)).toBe(read);
 });

@@ -12,7 +12,7 @@ export function mayEndInSilence(task: Task): boolean {
 /** Whether a result says that there is nothing to say. */
 export function isSilence(result: string): boolean {
   const spoken = withoutMarkers(result);
-  const words = result.match(/\w+/g) ?? [];
+  const words = result.match(/[\w\\]+/g) ?? [];
   const isMarked = [words[0], words.at(-1)].some((word) => word && !withoutMarkers(word));
   return spoken === "" || (isMarked && spoken.length <= REMARK_CHARACTERS);
 }

@@ -62,7 +62,11 @@ function* wallTimes({ cron, everyMinutes, stride, hours }: Timing, after: number
     if (stride && Math.floor((+picked - FIRST_MONDAY_MS) / (stride.days * DAY_MS)) % stride.count !== 0)
       continue;
     if (everyMinutes) {
-      for (let minute = opens; minute < opens + length; minute += everyMinutes)
+      // With no hours to start from, it runs on over midnight, or "every 20 hours" would fire twice a day.
+      const first = hours
+        ? opens
+        : Math.ceil(+picked / MINUTE_MS / everyMinutes) * everyMinutes - +picked / MINUTE_MS;
+      for (let minute = first; minute < opens + length; minute += everyMinutes)
         if (+picked + minute * MINUTE_MS > after) yield +picked + minute * MINUTE_MS;
       tries = 0;
     } else if (!hours || isWithin(hours, (+picked % DAY_MS) / MINUTE_MS)) {

@@ -6,10 +6,12 @@ export const Timing = z.object({
   /** As the orchestrator put it. */
   words: z.string(),
   cron: z.string(),
-  /** Repeats through each day that `cron` picks, from the start of its hours. */
+  /** Repeats through each day that `cron` picks, from the start of its hours if it has any. */
   everyMinutes: z.int().optional(),
   /** Keeps only every nth day or week. */
   stride: z.object({ count: z.int(), days: z.int() }).optional(),
+  /** The words name no time of day, so `cron` has the usual one. */
+  isUntimed: z.literal(true).optional(),
   hours: Hours.optional(),
   /** Without one, the company's, whatever that is at the time. */
   timeZone: z.string().optional(),

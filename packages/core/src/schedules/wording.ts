@@ -11,7 +11,10 @@ type Clocked = CardContext & { now: Date };
 const FIRINGS_SHOWN = 3;
 const SCHEDULES_SHOWN = 60;
 
-export function scheduleTitle({ id, owner, name }: Schedule, agents: readonly Colleague[]): string {
+export function scheduleTitle(
+  { id, owner, name }: Pick<Schedule, "id" | "owner" | "name">,
+  agents: readonly Colleague[],
+): string {
   const whose = owner === PLANE_OWNER ? "" : `${literal(nameOf(agents, owner))}: `;
   return `**${scheduleLabel(id)}** ${whose}${literal(shorten(name, 60))}`;
 }

@@ -1,4 +1,11 @@
-import { Concerns, Leftovers, type Period, TOO_MUCH, UNANSWERED_AFTER_DAYS } from "@agent-os/core";
+import {
+  Concerns,
+  Leftovers,
+  type Period,
+  PLANE_OWNER,
+  TOO_MUCH,
+  UNANSWERED_AFTER_DAYS,
+} from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { queryRow, type Session } from "../database.ts";
 import { OKR_STANDINGS } from "../okrs/standings.ts";
@@ -18,10 +25,10 @@ export function readConcerns(
     select coalesce(work->>'kind', 'unreadable') as kind, coalesce(last_error, '') as error, count(*) as jobs
     from agent_os.jobs where parked group by 1, 2`;
   const failingSchedules = sql`
-    select name, owner, failures, coalesce(last_error, '') as error from agent_os.schedules where failures > 0 and not paused`;
+    select id, name, owner, failures, coalesce(last_error, '') as error from agent_os.schedules where failures > 0 and not paused`;
   const pausedSchedules = sql`
-    select name, owner, fired_through as since from agent_os.schedules
-    where paused and owner <> 'plane' and fired_through <= ${ago(TOO_MUCH.daysSchedulePaused, "days")}`;
+    select id, name, owner, fired_through as since from agent_os.schedules
+    where paused and owner <> ${PLANE_OWNER} and fired_through <= ${ago(TOO_MUCH.daysSchedulePaused, "days")}`;
   const pausedAgents = sql`
     select scope, said_at as since from agent_os.pauses
     where paused and said_at <= ${ago(TOO_MUCH.daysAgentPaused, "days")}

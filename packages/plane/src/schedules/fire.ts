@@ -1,5 +1,6 @@
 import {
   Change,
+  countOwnerless,
   missedSlotsNotice,
   notice,
   obstacleTo,
@@ -47,7 +48,9 @@ function fireSome(database: Database): Promise<number> {
       if (due && +now - +due > LATE_MS && schedule.duty.type === "task" && started.length > 0)
         late.push({ schedule, missed });
       const openTasks = [...schedule.openTasks, ...started.map(({ id }) => id)];
-      changed.push([schedule, { firedThrough: now, nextAt: nextAt ?? NEVER, openTasks }]);
+      const trouble =
+        due && schedule.duty.type === "task" && !standing.exists && countOwnerless(change, schedule);
+      changed.push([schedule, { ...trouble, firedThrough: now, nextAt: nextAt ?? NEVER, openTasks }]);
     }
     if (late.length > 0) change.post({ named: "ops" }, notice(missedSlotsNotice(late, agents)));
     return { result: entries.length, change, alongside: [updating(changed)] };

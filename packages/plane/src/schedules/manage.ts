@@ -1,4 +1,5 @@
 import {
+  codeBlock,
   literal,
   nextFiring,
   obstacleTo,
@@ -77,7 +78,7 @@ const run: Act = async ({ session, change, message }, { schedule, standing }, ti
 };
 
 const remove: Act = async (exchange, entry, title) => {
-  const { id, declaredIn, name, duty } = entry.schedule;
+  const { id, declaredIn, name, duty, owner, timing } = entry.schedule;
   if (declaredIn) {
     const how =
       duty.type === "report" || duty.type === "chore"
@@ -89,8 +90,10 @@ const remove: Act = async (exchange, entry, title) => {
     };
   }
   exchange.change.record("schedule.deleted", { data: { schedule: id }, text: { title: name } });
+  // A word from its name is enough to delete it, and its text is kept nowhere else.
+  const words = `${timing.words}, ${owner}: ${duty.type === "task" ? duty.text : name}`;
   return {
-    reply: `🗑️ Deleted ${title}.`,
+    reply: `🗑️ Deleted ${title}. To bring it back, say:\n\n${codeBlock(words)}`,
     alongside: [{ statement: sql`delete from agent_os.schedules where id = ${id}` }],
   };
 };
