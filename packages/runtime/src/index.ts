@@ -1,5 +1,6 @@
 export type { Download } from "./download.ts";
 export * from "./lane.ts";
 export * from "./log.ts";
+export * from "./private-worker.ts";
 export * from "./settings.ts";
 export { connect, type PlaneBindings } from "./wake.ts";

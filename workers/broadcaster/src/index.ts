@@ -1,6 +1,6 @@
 import { FromAnotherRelease, type Work } from "@agent-os/core";
 import { executeAction } from "@agent-os/plane";
-import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
+import { type Job, Lane, type PlaneBindings, privateWorker, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
 import { guardedSlack } from "./audience.ts";
 import { shareDeliverable } from "./files.ts";
@@ -65,5 +65,4 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
   }
 }
 
-// A Worker needs a default export, though this one is reached only through its lanes and `ChatFiles`.
-export default {} satisfies ExportedHandler;
+export default privateWorker satisfies ExportedHandler;

@@ -8,7 +8,7 @@ import {
 } from "@agent-os/agent";
 import { FromAnotherRelease, type Work } from "@agent-os/core";
 import { executeAction, undoDeed } from "@agent-os/plane";
-import { type Job, Lane, type PlaneBindings, readSettings, required } from "@agent-os/runtime";
+import { type Job, Lane, type PlaneBindings, privateWorker, readSettings, required } from "@agent-os/runtime";
 import { z } from "zod";
 import { executorsFor } from "./executors.ts";
 import { bucketOf, type FileBindings, workOnFile } from "./files.ts";
@@ -53,5 +53,4 @@ export class RunnerLane extends Lane<PlaneBindings & FileBindings> {
   }
 }
 
-// A Worker needs a default export, though this one is reached only through its lanes and named entrypoints.
-export default {} satisfies ExportedHandler;
+export default privateWorker satisfies ExportedHandler;
