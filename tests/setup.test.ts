@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { writeSetup } from "@agent-os/company";
 import { git } from "@agent-os/local";
 import { expect, test } from "vitest";
 import { shown } from "./support/company.ts";
@@ -22,6 +23,15 @@ test("a new company asks five questions once, and its agents work from the answe
     await company.settle();
     return shown(company.slack.messages("ops").at(-1));
   };
+
+  const other = await company.slack.say({ channel: "ops", text: "status" });
+  await company.slack.say({
+    channel: "ops",
+    thread: other.ts,
+    text: "remember: we close on Sundays",
+  });
+  await expect.poll(() => company.sql("select from agent_os.memories")).toHaveLength(1);
+  await company.settle();
 
   expect(await answer("Sourdough starters by post, for home bakers")).toContain("2 of 5");
   expect(await answer("status")).toContain("No open tasks");
@@ -61,4 +71,9 @@ test("a second time, it keeps what the orchestrator has written and how they sav
   await company.settle();
   expect(await saved("knowledge/business.md")).toMatch(/home bakers[\s\S]*Flour too/);
   expect(await saved("ORG.md")).toBe(org.replace("America/Sao_Paulo", "Europe/Lisbon"));
+});
+
+test("a setting that was left blank is filled in", async () => {
+  const [{ content }] = await writeSetup({ timeZone: "UTC" }, async () => "# Acme\n\n- **Time zone:**\n");
+  expect(content).toBe("# Acme\n\n- **Time zone:** UTC\n");
 });

@@ -46,8 +46,12 @@ function withSetting(saved: string, label: string, value: string | undefined): s
   const fields = companySections(sections).flatMap(fieldsOf);
   const lines = saved.split(/\r\n?|\n/);
   const existing = fields.filter(({ key }) => key === keyOf(label));
-  for (const field of existing)
-    lines[field.line - 1] = lines[field.line - 1]?.replace(field.value, () => value) ?? "";
+  for (const field of existing) {
+    const line = lines[field.line - 1] ?? "";
+    lines[field.line - 1] = field.value
+      ? line.replace(field.value, () => value)
+      : `${line.trimEnd()} ${value}`;
+  }
   if (existing.length === 0) {
     const below = fields.find(({ key }) => key === "timezone")?.line;
     const top = sections.find(({ depth }) => depth === 1)?.headingEnd ?? 0;

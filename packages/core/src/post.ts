@@ -29,6 +29,8 @@ export const Post = z.object({
   verbatim: z.boolean().optional(),
   /** The stored list that it shows. */
   inbox: z.uuid().optional(),
+  /** Its thread is where the first conversation's answers are expected. */
+  opensSetup: z.boolean().optional(),
 });
 export type Post = z.infer<typeof Post>;
 

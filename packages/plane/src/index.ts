@@ -30,6 +30,7 @@ export type { StoredRun } from "./runs/run.ts";
 export * from "./runs/step.ts";
 export { awaitingEmbedding, recordEmbeddingModel, storeEmbeddings } from "./search/embeddings.ts";
 export * from "./search/index.ts";
+export { recordSetupThread } from "./setup/offer.ts";
 export * from "./tasks.ts";
 export { tick } from "./tick/tick.ts";
 export * from "./tokens/tokens.ts";

@@ -23,6 +23,7 @@ import {
   recordActionCard,
   recordCard,
   recordInboxShown,
+  recordSetupThread,
 } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 import { connectWorkspace } from "./workspace.ts";
@@ -127,6 +128,7 @@ async function sendAs(errand: Errand, key: string, to: Address, post: Post): Pro
     isFirstAttempt: attempt === 1,
   });
   if (post.inbox && ts) await recordInboxShown(database.session, post.inbox, { channel: to.channel, ts });
+  if (post.opensSetup && ts) await recordSetupThread(database.session, { channel: to.channel, ts });
   return ts;
 }
 

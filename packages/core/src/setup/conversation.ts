@@ -4,7 +4,7 @@ import { SETUP_QUESTIONS, SetupAnswers, setupQuestion } from "./questions.ts";
 
 /** The first conversation, while it lasts. */
 export const Setup = z.object({
-  /** Where its answers are expected. Null until the first, which may come in any thread of #ops that no task owns. */
+  /** Where its answers are expected. Null until the offer has been posted. */
   conversation: z.string().nullable(),
   step: z.int(),
   answers: SetupAnswers,
@@ -21,7 +21,8 @@ export const STARTER_MARK = "Starter text";
 export function setupOffer(): Post {
   const { reply, buttons } = setupQuestion(0);
   const markdown = `👋 Five questions make this company yours. **Reply in this thread.**\n\n${reply}`;
-  return { from: null, markdown, buttons: buttons.slice(1), footer: "You can also say “setup” at any time." };
+  const footer = "You can also say “setup” at any time.";
+  return { from: null, markdown, buttons: buttons.slice(1), footer, opensSetup: true };
 }
 
 /** What the words do to the conversation. At `step` past the last question, it is over. */

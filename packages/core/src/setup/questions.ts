@@ -36,7 +36,7 @@ export const SETUP_QUESTIONS: SetupQuestion[] = [
   { key: "goals", ask: "What are your goals for the next few months?", ...IN_WORDS },
   {
     key: "timeZone",
-    ask: "What is your time zone? A large city will do.",
+    ask: "What is your time zone? For example, `New York` or `Europe/Lisbon`.",
     read: zoneOf,
     advice: "I cannot tell the time zone from that. Name it, as in `Europe/Lisbon` or `America/Los_Angeles`.",
   },

@@ -1,6 +1,7 @@
 import { NEW_SETUP, STARTER_MARK, setupOffer } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { isRefused } from "../commit.ts";
+import { rethrowCause, type Session } from "../database.ts";
 import type { Watch } from "../tick/watch.ts";
 import { changeTask } from "../transact.ts";
 
@@ -19,3 +20,14 @@ export const setupWatch: Watch = {
       if (!isRefused(error, "duplicate")) throw error;
     }),
 };
+
+/** Only the offer's own thread answers it, so an offer that is ignored takes no other words for answers. */
+export async function recordSetupThread(
+  session: Session,
+  { channel, ts }: { channel: string; ts: string },
+): Promise<void> {
+  const statement = sql`
+    update agent_os.company set setup = setup || ${JSON.stringify({ conversation: `${channel}:${ts}` })}::jsonb
+    where setup->'conversation' = 'null'`;
+  await session.execute(statement).catch(rethrowCause);
+}

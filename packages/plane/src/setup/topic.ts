@@ -39,20 +39,11 @@ export const setupTopic: Topic = (exchange) => {
   return Promise.resolve("advice" in next ? { reply: next.advice } : moveOn(exchange, next));
 };
 
-function isAnswerTo(setup: Setup, exchange: TopicExchange): boolean {
-  const { message, situation } = exchange;
-  const isHere = setup.conversation
-    ? setup.conversation === conversationOf(message)
-    : isInAThreadOfOps(exchange);
-  if (!isHere || message.form !== "typed" || parseRollbackCommand(message.text, situation)) return false;
+function isAnswerTo(setup: Setup, { message, situation }: TopicExchange): boolean {
+  if (setup.conversation !== conversationOf(message)) return false;
+  if (message.form !== "typed" || parseRollbackCommand(message.text, situation)) return false;
   if (!message.place?.threadTs && +message.saidAt - setup.answeredAt > PATIENCE_MS) return false;
-  const { type } = intentOf(message, situation);
-  // Until the thread is known, a short reply may be a command about some other post.
-  if (!setup.conversation)
-    return (
-      /^skip\b/i.test(message.text) || (type === "prose" && !/^(?:why|decide|undo)\b/i.test(message.text))
-    );
-  return !NEVER_AN_ANSWER.includes(type);
+  return !NEVER_AN_ANSWER.includes(intentOf(message, situation).type);
 }
 
 function isInAThreadOfOps({ message: { place }, situation: { workspace } }: TopicExchange): boolean {
