@@ -1,8 +1,10 @@
+import { notice } from "@agent-os/core";
+import { requestWork } from "@agent-os/plane";
 import { expect, test } from "vitest";
 import { shown } from "./support/company.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 
-const company = sharedCompany();
+const company = sharedCompany({ slack: { scopes: ["chat:write.public"] } });
 
 const said = (channel) => company.slack.messages(channel).filter(({ bot_id }) => bot_id);
 const questions = () => said("dm").filter((message) => shown(message).includes("I am holding"));
@@ -71,6 +73,16 @@ test("making a disallowed channel private releases its posts, and opening it aga
   await company.command("allow posts in #Planning");
   await company.settle();
   expect(cardsTitled("Fifth secret")).toHaveLength(1);
+});
+
+test("an app that could post in any public channel posts in none that it is not in", async () => {
+  const [{ team }] = await company.sql("select workspace->>'team' as team from agent_os.company");
+  const to = { team, channel: "C0GENERAL", ts: null };
+  await requestWork(company.owner, { kind: "post", to, post: notice("Sixth secret") });
+  await company.tick();
+  await expect.poll(() => company.command("status")).toContain("which may be public");
+  expect(JSON.stringify(company.slack.calls)).not.toContain("Sixth secret");
+  await company.sql("delete from agent_os.jobs where parked");
 });
 
 test("a job of a kind that this release does not know waits for the next one, unharmed", async () => {

@@ -1,11 +1,12 @@
 import {
   directChannelWith,
+  grantedScopes,
   type JoinedChannel,
   joinedChannels,
   type SlackClient,
   slackClient,
 } from "@agent-os/chat/slack/outbound";
-import { withheldFrom } from "@agent-os/core";
+import { Hopeless, withheldFrom } from "@agent-os/core";
 import { askForConsent, keepOnlyExposed, readConsent } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 
@@ -27,8 +28,8 @@ export function guardedSlack(job: Job, settings: SlackSettings): SlackClient {
   const { database, lease } = job;
   const slack = slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL, async (id) => {
     const found = await lookUp(job, slack, id);
-    // Slack itself refuses a channel that the app is not in.
-    if (!found?.exposure) return;
+    if (!found) return requireMembershipToPost(slack);
+    if (!found.exposure) return;
     const exposed = { ...found, exposure: found.exposure };
     const { allowed, team } = await readConsent(database.session, exposed);
     if (allowed) return;
@@ -39,6 +40,12 @@ export function guardedSlack(job: Job, settings: SlackSettings): SlackClient {
     throw withheldFrom(exposed);
   });
   return slack;
+}
+
+/** Slack itself refuses a channel that the app is not in, unless the app has been given one scope too many. */
+async function requireMembershipToPost(slack: SlackClient): Promise<void> {
+  if (!(await grantedScopes(slack)).includes("chat:write.public")) return;
+  throw new Hopeless("The app is not in that channel, which may be public. Invite the app to it.");
 }
 
 async function lookUp({ lease }: Job, slack: SlackClient, id: string): Promise<JoinedChannel | undefined> {

@@ -9,6 +9,7 @@ export {
   credentialOf,
   directChannelWith,
   discoverWorkspace,
+  grantedScopes,
   type JoinedChannel,
   joinedChannels,
 } from "./workspace.ts";

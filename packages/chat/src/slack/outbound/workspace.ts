@@ -47,6 +47,10 @@ function exposureOf({ is_private, is_ext_shared, is_pending_ext_shared }: Conver
   return is_private ? null : "public";
 }
 
+export async function grantedScopes(client: WebClient): Promise<string[]> {
+  return (await client.auth.test().catch(rethrowAsSetback)).response_metadata?.scopes ?? [];
+}
+
 export async function directChannelWith(client: WebClient, user: string): Promise<string> {
   return Opened.parse(await client.conversations.open({ users: user }).catch(rethrowAsSetback)).channel.id;
 }
