@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { git, listen } from "@agent-os/local";
+import { git, listen, PRODUCT_ROOT } from "@agent-os/local";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { agentOs, launchAgentOs, startProcess } from "./support/cli.ts";
+import { agentOs, launch, launchAgentOs, startProcess } from "./support/cli.ts";
 import { makeCompanyFolder } from "./support/company.ts";
 
 async function newFolder(settings) {
@@ -20,6 +21,13 @@ test("init commits the starter, which check finds clean", async () => {
   expect({ code, problems }).toEqual({ code: 0, problems: [] });
   expect(agents.map(({ id }) => id).sort()).toEqual(["ben", "bob", "kai", "steph"]);
   expect(Object.keys(decisions[0])).toEqual(["path", "title", "status", "date"]);
+});
+
+test.runIf(existsSync("/dev/full"))("a result that cannot be written is a failure", async () => {
+  const script = '"$0" packages/cli/src/main.ts check > /dev/full';
+  const running = launch("sh", ["-c", script, process.execPath], { cwd: PRODUCT_ROOT });
+  expect(await running.exited).toEqual([1, null]);
+  expect(running.stderr).toContain("could not be written");
 });
 
 test("init never overwrites", async () => {

@@ -16,8 +16,12 @@ Exit codes:
 
 const args = process.argv.slice(2);
 
-// `agent-os events | head` closes the pipe early, which is no error.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+  // `agent-os events | head` closes the pipe early, which is no error.
+  if (code === "EPIPE") process.exit();
+  console.error(`Error: The output could not be written (${message}). Send it somewhere else.`);
+  process.exit(EXIT_CODES.failed);
+});
 
 try {
   await (await programFor(args[0])).parseAsync();
