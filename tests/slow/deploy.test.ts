@@ -1,10 +1,12 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deploy } from "@agent-os/deploy";
 import { git, readDeploySettings } from "@agent-os/local";
 import { advanceClock, compareWithLog } from "@agent-os/plane/owner";
 import { openBucket } from "@agent-os/storage";
 import { afterAll, describe, expect, test } from "vitest";
+import { hello } from "../../packages/deploy/src/steps/hello.ts";
 import { apiClient, shown } from "../support/company.ts";
 import { CHANNELS, SECRETS, startAccounts } from "./deploy/accounts.ts";
 
@@ -89,6 +91,15 @@ describe("before the first deploy", () => {
     await expectNothingMade();
   });
 
+  test("it will not share a Slack app with the local company", async () => {
+    const { SLACK_BOT_TOKEN } = SECRETS;
+    const local = `SLACK_BOT_TOKEN=${SLACK_BOT_TOKEN}\nSLACK_APP_TOKEN=xapp-dummy\nORCHESTRATOR_SLACK_ID=U0FOUNDER\n`;
+    await writeFile(join(dir, ".dev.vars"), local);
+    await expect(inProcess()).rejects.toThrow("the same Slack app");
+    await writeFile(join(dir, ".dev.vars"), "");
+    await expectNothingMade();
+  });
+
   test("the guide asks for each setting, asks again after a refusal, and keeps the answers", async () => {
     const { WORKER_DATABASE_PASSWORD } = SECRETS;
     await accounts.configure({
@@ -98,9 +109,11 @@ describe("before the first deploy", () => {
     });
     const heard = [];
     const masked = new Set();
+    let retries = 0;
     const guide = {
       tell: (text) => heard.push(text),
-      confirm: async (question) => question !== "Deploy?",
+      // Only one refusal is expected, and a second would otherwise be tried for ever.
+      confirm: async (question) => question !== "Deploy?" && retries++ === 0,
       async ask({ name, isSecret, isOptional }) {
         heard.push(name);
         if (isSecret) masked.add(name);
@@ -167,7 +180,9 @@ describe("the first deploy", () => {
     ]);
     const head = (await git(dir, ["rev-parse", "HEAD"])).toString().trim();
     expect(await sql("select head from agent_os.company")).toEqual([{ head }]);
-    expect((await git(dir, ["status", "--porcelain"])).toString()).toBe("");
+    expect((await git(dir, ["status", "--porcelain", "--branch"])).toString()).toBe(
+      "## main...origin/main\n",
+    );
   });
 
   test("Hyperdrive has caching off, a pool below the limit and a login that owns nothing", async () => {
@@ -190,7 +205,6 @@ describe("the first deploy", () => {
     expect(holders("SLACK_BOT_TOKEN")).toEqual(["acme-broadcaster"]);
     expect(holders("SLACK_SIGNING_SECRET")).toEqual(["acme-router"]);
     expect(["DATABASE_URL", "CLOUDFLARE_API_TOKEN"].flatMap(holders)).toEqual([]);
-    expect(broadcaster.secrets.FIRST_CONVERSATION).toBe("on");
     for (const script of [broadcaster, runner, router, heartbeat]) {
       expect(script.route).toEqual({ enabled: script === router, previews_enabled: false });
       expect(script.vars).toEqual({ LOCATION_HINT: "weur" });
@@ -239,6 +253,10 @@ describe("a later deploy", () => {
     await sql("update agent_os.company set release = '0.0.1'");
     const { RESEND_API_KEY: _, EMAIL_FROM: __, ...kept } = saved();
     await accounts.configure(kept);
+    // As if the first task had been done on a laptop with no key.
+    await sql(`update agent_os.runs set meter = meter || '{"servedBy": "scripted"}' where task = 1`);
+    // The app has left #humans-only, so each deploy tries to create it.
+    slack.failNext("conversations.create", { error: "restricted_action" });
 
     const { code, stderr } = await agentOs("deploy");
     expect(code, stderr).toBe(0);
@@ -250,11 +268,56 @@ describe("a later deploy", () => {
     expect((await api.events(task)).filter(({ type }) => type === "task.finished")).toHaveLength(1);
     expect(greetings()).toEqual([expect.stringContaining("Hello"), expect.stringContaining("is live")]);
     expect(saved()).toEqual(kept);
+    const retracted =
+      "select distinct task from agent_os.events join agent_os.event_texts t on t.id = text_id where retracted";
+    expect(await sql(retracted)).toEqual([{ task: 1 }]);
     expect([cloudflare.hyperdrives.length, github.hooks.length]).toEqual([1, 1]);
     expect(cloudflare.scripts.get("acme-runner").secrets).not.toHaveProperty("RESEND_API_KEY");
     expect(
       await api.api("/releases", { release: (await sql("select release from agent_os.company"))[0].release }),
     ).toEqual({ isNew: false });
+  });
+
+  test("a hello that is held behind other posts, or that Slack refuses, is a warning and no long wait", async () => {
+    const context = { settings: saved(), progress() {} };
+    const sayHello = async () => {
+      await sql("update agent_os.company set release = '0.0.1'");
+      return (await hello.plan(context)).apply();
+    };
+    slack.setAudience("ops", "public");
+    await advanceClock(accounts.owner, 6_000);
+    expect(await sayHello()).toEqual([expect.stringContaining("until you allow")]);
+    expect(await sayHello()).toEqual([expect.stringContaining("until you allow")]);
+
+    slack.setAudience("ops", "private");
+    await sql("delete from agent_os.jobs where strand = 'channel:ops'");
+    await advanceClock(accounts.owner, 6_000);
+    await expect.poll(() => sql("select from agent_os.jobs where queue = 'posts'")).toEqual([]);
+    slack.failNext("chat.postMessage", { error: "is_archived" });
+    expect(await sayHello()).toEqual([expect.stringMatching(/Unarchive.*retry/)]);
+    await sql("delete from agent_os.jobs where parked");
+  });
+
+  test("it warns of commits that GitHub lacks, also once the company has made its own", async () => {
+    const author = ["-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"];
+    const commit = (repo) => git(repo, [...author, "commit", "--allow-empty", "--message", repo]);
+    await commit(github.dir);
+    expect((await inProcess({ dryRun: true })).warnings).toEqual([]);
+    await commit(dir);
+    expect((await inProcess({ dryRun: true })).warnings).toEqual([expect.stringContaining("GitHub lacks")]);
+    await git(github.dir, ["reset", "--hard", "HEAD~"]);
+  });
+
+  test("a second deployment is refused the first one's database", async () => {
+    const given = { DEPLOYMENT_NAME: "other" };
+    await expect(inProcess({ dryRun: true, given })).rejects.toThrow("acme already runs on this database");
+  });
+
+  test("it says when the Slack app must follow the router to a new address", async () => {
+    const given = { ROUTER_URL: "https://acme-router.earlier.workers.dev" };
+    expect((await inProcess({ dryRun: true, given })).warnings.join()).toContain(
+      "https://acme-router.acme.workers.dev/slack/events",
+    );
   });
 
   test("a mistyped branch is not created", async () => {
@@ -290,6 +353,13 @@ describe("doctor", () => {
     expect([code, checks.length]).toEqual([0, 16]);
   });
 
+  test("a Data API that is turned off gives the publishable key nothing", async () => {
+    accounts.supabase.isOff = true;
+    const { found } = await examine();
+    accounts.supabase.isOff = false;
+    expect(found).toEqual({});
+  });
+
   test("replay gives the same answer whatever the size of a page", async () => {
     for (const size of [1, 2, 500]) {
       expect(await compareWithLog(accounts.owner, size)).toEqual({ tasks: 2, differing: 0, examples: [] });
@@ -302,6 +372,7 @@ describe("doctor", () => {
     github.hooks[0].active = false;
     cloudflare.hyperdrives[0].caching.disabled = false;
     cloudflare.scripts.get("acme-runner").route.enabled = true;
+    cloudflare.scripts.get("acme-router").secrets.ANTHROPIC_API_KEY = "dummy";
     accounts.supabase.exposed = { tasks: [{ id: 1 }] };
     await accounts.configure({
       ...saved(),
@@ -321,7 +392,9 @@ describe("doctor", () => {
       webhook: expect.stringMatching(/does not send pushes.*agent-os deploy/),
       models: expect.stringMatching(/claude-retired.*ORG.md/),
       hyperdrive: expect.stringMatching(/is caching.*agent-os deploy/),
-      workers: expect.stringMatching(/acme-runner is public.*agent-os deploy/),
+      workers: expect.stringMatching(
+        /acme-runner is public.*acme-router should not have ANTHROPIC_API_KEY.*agent-os deploy/,
+      ),
       router: expect.stringMatching(/signature is wrong.*agent-os deploy/),
       migrations: expect.stringMatching(/lacks 1 migration.*agent-os deploy/),
       tick: expect.stringMatching(/1\d minutes ago.*acme-heartbeat/),

@@ -7,6 +7,8 @@ export const MODELS = {
 
 export const DEFAULT_MODEL: string = MODELS.sonnet;
 export const SMALL_MODEL: string = MODELS.haiku;
+/** The stand-in reports it in place of the model that was asked for, so that scripted output can always be told apart. */
+export const SCRIPTED_MODEL = "scripted";
 
 /** Dollars per million tokens, which is also microdollars per token. */
 interface Price {

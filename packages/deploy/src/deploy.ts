@@ -67,7 +67,6 @@ async function run(options: DeployOptions, draft: Draft): Promise<DeployReport> 
   const { dir, given, dryRun, replace, progress } = options;
   const guide = dryRun ? undefined : options.guide;
   const { settings } = draft;
-  refuseRenaming(settings, given);
   await draft.set(given);
 
   const plans: Planned[] = [];
@@ -114,13 +113,4 @@ function statusOf({ missing, apply }: Planned, dryRun: boolean): DeployReport["s
   if (missing.length > 0) return "waiting";
   if (!apply) return "unchanged";
   return dryRun ? "planned" : "done";
-}
-
-/** The old Workers would go on running beside the new, on one database. */
-function refuseRenaming(saved: DeploySettings, { DEPLOYMENT_NAME: name }: DeploySettings): void {
-  if (!name || !saved.ROUTER_URL || !saved.DEPLOYMENT_NAME || name === saved.DEPLOYMENT_NAME) return;
-  throw new Problem(
-    `This company is set up as ${saved.DEPLOYMENT_NAME}.`,
-    "To rename it, delete its four Workers in Cloudflare, and ROUTER_URL in .deploy.vars.",
-  );
 }

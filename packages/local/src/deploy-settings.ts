@@ -26,7 +26,6 @@ export const DeploySettings = Settings.extend({
   GITHUB_BRANCH: word,
   GITHUB_API_URL: webAddress,
   GITHUB_WEBHOOK_SECRET: word,
-  FIRST_CONVERSATION: matching(/^(on|off)$/, "on or off"),
 }).partial();
 export type DeploySettings = z.infer<typeof DeploySettings>;
 

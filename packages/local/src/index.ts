@@ -2,7 +2,7 @@ export { type CompanyData, DatabaseUnreachable, openCompanyData } from "./compan
 export { startEmbeddingsStandIn } from "./embeddings/index.ts";
 export * from "./folder.ts";
 export { listen } from "./listen.ts";
-export { SCRIPTED_MODEL, startModelStandIn } from "./model/index.ts";
+export { startModelStandIn } from "./model/index.ts";
 export { buildEmptyDatabase } from "./postgres/empty-database.ts";
 export { scriptedNotice } from "./services.ts";
 export { startSlackStandIn } from "./slack/index.ts";

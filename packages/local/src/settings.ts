@@ -13,7 +13,10 @@ export const webAddress: z.ZodURL = z.url({ protocol: /^https?$/, error: "must b
 export const Settings = z
   .object({
     AGENT_OS_TOKEN: word,
-    DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }),
+    DATABASE_URL: z.url({
+      protocol: /^postgres(ql)?$/,
+      error: "must be a postgres:// URL, with any #, / or ? in its password written as %23, %2F or %3F",
+    }),
     SUPABASE_URL: webAddress,
     SUPABASE_SECRET_KEY: word,
     ANTHROPIC_API_KEY: word,

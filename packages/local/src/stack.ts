@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorMessage } from "@agent-os/core";
+import { errorMessage, SCRIPTED_MODEL } from "@agent-os/core";
 import { type Database, readHealth } from "@agent-os/plane";
 import { noteRestart, retractRunsServedBy } from "@agent-os/plane/owner";
 import { seedDemoProposal } from "./demo.ts";
 import { git } from "./git.ts";
 import { requireCompanyRepo } from "./init.ts";
-import { SCRIPTED_MODEL } from "./model/index.ts";
 import { statePath } from "./paths.ts";
 import { isFree } from "./ports.ts";
 import { startPostgres } from "./postgres/index.ts";

@@ -4,6 +4,7 @@ import { copyFile, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BOT_SCOPES } from "@agent-os/chat/slack/manifest";
+import { DEFAULT_MODEL } from "@agent-os/core";
 import {
   git,
   initCompany,
@@ -45,7 +46,11 @@ export async function startAccounts() {
 
   const postgres = await startEmbeddedPostgres(join(root, "postgres"), SECRETS.WORKER_DATABASE_PASSWORD);
   const owner = openOwnerDatabase(postgres.url);
-  const model = await startModelStandIn({ apiKey: SECRETS.ANTHROPIC_API_KEY, keepRequests: true });
+  const model = await startModelStandIn({
+    apiKey: SECRETS.ANTHROPIC_API_KEY,
+    servedBy: DEFAULT_MODEL,
+    keepRequests: true,
+  });
   const scopes = [...BOT_SCOPES];
   const slack = await startSlackStandIn({
     botToken: SECRETS.SLACK_BOT_TOKEN,
@@ -163,11 +168,12 @@ async function startGitHub(dir) {
 async function startSupabase(folder) {
   const { SUPABASE_SECRET_KEY: secretKey, SUPABASE_PUBLISHABLE_KEY: publishableKey } = SECRETS;
   const storage = await startStorageStandIn({ folder, secretKey, publishableKey });
-  const supabase = { exposed: undefined };
+  const supabase = { exposed: undefined, isOff: false };
   const app = new Hono()
     .get("/rest/v1/:table", (context) => {
       if (context.req.header("apikey") !== publishableKey)
         return context.json({ message: "Invalid API key" }, 401);
+      if (supabase.isOff) return context.json({ code: "PGRST002", message: "No schema cache" }, 503);
       if (supabase.exposed && context.req.header("accept-profile") === "agent_os") {
         return context.json(supabase.exposed[context.req.param("table")] ?? []);
       }

@@ -48,7 +48,12 @@ export async function startCloudflare({ token, folder, routerPort }) {
     if (metadata.migrations && metadata.migrations.old_tag !== scripts.get(name)?.migrationTag) {
       return refuse(412, 10079, "Actor migration tag precondition failed.");
     }
-    const version = { id: randomUUID(), name, metadata, code: await form.get(metadata.main_module).text() };
+    const code = await form.get(metadata.main_module).text();
+    const [, handlers] = /^ {2}(\w+) as default,?$/m.exec(code.slice(code.lastIndexOf("\nexport {")));
+    if (code.includes(`var ${handlers} = {};`)) {
+      return refuse(400, 10068, "The uploaded script has no registered event handlers.");
+    }
+    const version = { id: randomUUID(), name, metadata, code };
     versions.set(version.id, version);
     return version;
   }
@@ -71,10 +76,10 @@ export async function startCloudflare({ token, folder, routerPort }) {
       Object.assign(script, { version: id, metadata, scriptPath, migrationTag, ...settings }),
     );
     cloudflare.deployments.push(name);
-    if (scripts.size === 4) await restart();
+    if (scripts.size === 4 && /-(runner|heartbeat)$/.test(name)) await restart();
   }
 
-  /** Harsher than Cloudflare: every lane dies at each deployment, with no time to finish. */
+  /** Harsher than Cloudflare: every lane dies, with no time to finish, at the runner's upload and at the last. */
   async function restart() {
     await running?.close();
     const all = [...scripts.values()].sort(
@@ -152,6 +157,12 @@ export async function startCloudflare({ token, folder, routerPort }) {
         ok({ deployments: [{ id: version, versions: [{ version_id: version, percentage: 100 }] }] }),
       ),
     )
+    .get(
+      "/workers/scripts/:name/settings",
+      onScript(({ metadata }) =>
+        ok({ bindings: metadata.bindings.map(({ text: _, ...binding }) => binding) }),
+      ),
+    )
     .patch(
       "/workers/scripts/:name/script-settings",
       onScript(() => ok({})),
@@ -160,9 +171,16 @@ export async function startCloudflare({ token, folder, routerPort }) {
       "/workers/scripts/:name/secrets",
       onScript(({ secrets }) => ok(Object.keys(secrets).map((name) => ({ name, type: "secret_text" })))),
     )
-    .delete(
-      "/workers/scripts/:name/secrets/:secret",
-      onScript(({ secrets }, req) => ok(delete secrets[req.param("secret")])),
+    .patch(
+      "/workers/scripts/:name/secrets-bulk",
+      onScript(async ({ secrets }, req) => {
+        if (req.header("content-type") !== "application/merge-patch+json")
+          return refuse(415, 10026, "Wrong type.");
+        for (const [name, value] of Object.entries((await req.json()).secrets)) {
+          if (value === null) delete secrets[name];
+        }
+        return ok({});
+      }),
     )
     .get(
       "/workers/scripts/:name/subdomain",

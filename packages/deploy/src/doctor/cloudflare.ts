@@ -5,6 +5,7 @@ import { DEPLOY_AGAIN, Problem } from "../problem.ts";
 import { CLOUDFLARE, Cloudflare } from "../services/cloudflare.ts";
 import { inspectServer, isSameOrigin, originOf } from "../services/database.ts";
 import { askRouter, SLACK_PATH } from "../services/router.ts";
+import { spareSecrets } from "../steps/workers.ts";
 import { DEPLOY_ORDER, scriptName } from "../wrangler/config.ts";
 import { type Check, defineCheck } from "./check.ts";
 
@@ -43,14 +44,17 @@ export const CLOUDFLARE_CHECKS: Check[] = [
           faults.push(`${script} is not deployed.`);
           continue;
         }
-        const lacking = Object.keys(secretsByWorker(settings)[worker]).filter((name) => !held.includes(name));
+        const secrets = secretsByWorker(settings)[worker];
+        const lacking = Object.keys(secrets).filter((name) => !held.includes(name));
         if (lacking.length > 0) faults.push(`${script} lacks ${lacking.join(", ")}.`);
+        const spare = spareSecrets(held, secrets);
+        if (spare.length > 0) faults.push(`${script} should not have ${spare.join(", ")}.`);
         if (worker !== "router" && (await cloudflare.isPublic(script))) faults.push(`${script} is public.`);
         if (worker === "heartbeat" && !(await cloudflare.hasCron(script)))
           faults.push(`${script} has no cron.`);
       }
       if (faults.length > 0) throw new Problem(faults.join(" "), DEPLOY_AGAIN);
-      return "All four have their secrets, and only the router is public.";
+      return "All four have their own secrets, and only the router is public.";
     },
   }),
 

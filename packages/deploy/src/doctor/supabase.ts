@@ -8,6 +8,8 @@ import { type Check, defineCheck } from "./check.ts";
 
 /** The schema is not exposed, the role has no grant, or the table is not in the API's cache. */
 const CLOSED = ["PGRST106", "42501", "PGRST205"];
+/** What every request gets in a project whose Data API is turned off. */
+const TURNED_OFF = "PGRST002";
 
 export const SUPABASE_CHECKS: Check[] = [
   defineCheck({
@@ -28,7 +30,14 @@ export const SUPABASE_CHECKS: Check[] = [
       const stranger = supabaseClient(SUPABASE_URL, SUPABASE_PUBLISHABLE_KEY);
       const readable: string[] = [];
       for (const table of tables) {
-        const { data, error, status } = await stranger.schema("agent_os").from(table).select().limit(1);
+        const { data, error, status } = await stranger
+          .schema("agent_os")
+          .from(table)
+          .select()
+          .limit(1)
+          .retry(false);
+        // An outage looks the same, so this is proof only when the database agrees.
+        if (error?.code === TURNED_OFF && grantees.length === 0) break;
         if (data?.length) readable.push(table);
         if (!error || CLOSED.includes(error.code)) continue;
         // A key that is not let in at all reads nothing either, which proves nothing about the real one.

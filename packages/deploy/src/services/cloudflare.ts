@@ -39,15 +39,19 @@ export class Cloudflare {
     return (await this.#get("workers/subdomain", z.object({ subdomain: z.string() })))?.subdomain;
   }
 
-  /** The one that is named after the deployment. */
-  async hyperdrive(): Promise<Hyperdrive | undefined> {
-    for (let page = 1, seen = 0; ; page++) {
+  async hyperdrives(): Promise<Hyperdrive[]> {
+    const all: Hyperdrive[] = [];
+    for (let page = 1; ; page++) {
       const { result, result_info } = await this.#call("GET", `hyperdrive/configs?page=${page}`);
       const configs = z.array(Hyperdrive).parse(result);
-      const found = configs.find(({ name }) => name === this.#settings.DEPLOYMENT_NAME);
-      seen += configs.length;
-      if (found || configs.length === 0 || seen >= (result_info?.total_count ?? 0)) return found;
+      all.push(...configs);
+      if (configs.length === 0 || all.length >= (result_info?.total_count ?? 0)) return all;
     }
+  }
+
+  /** The one that is named after the deployment. */
+  async hyperdrive(): Promise<Hyperdrive | undefined> {
+    return (await this.hyperdrives()).find(({ name }) => name === this.#settings.DEPLOYMENT_NAME);
   }
 
   async putHyperdrive(id: string | undefined, config: object): Promise<void> {
@@ -64,8 +68,11 @@ export class Cloudflare {
     return secrets?.map(({ name }) => name);
   }
 
-  async deleteSecret(script: string, name: string): Promise<void> {
-    await this.#call("DELETE", `workers/scripts/${script}/secrets/${name}`);
+  /** In one call, because each makes a new version, which interrupts the Worker's runs. */
+  async deleteSecrets(script: string, names: string[]): Promise<void> {
+    if (names.length === 0) return;
+    const secrets = Object.fromEntries(names.map((name) => [name, null]));
+    await this.#call("PATCH", `workers/scripts/${script}/secrets-bulk`, { secrets });
   }
 
   async isPublic(script: string): Promise<boolean> {
@@ -90,9 +97,10 @@ export class Cloudflare {
       CLOUDFLARE_ACCOUNT_ID,
       CLOUDFLARE_API_TOKEN,
     } = this.#settings;
+    const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
     const response = await fetch(`${base}/accounts/${CLOUDFLARE_ACCOUNT_ID}/${path}`, {
       method,
-      headers: { authorization: `Bearer ${CLOUDFLARE_API_TOKEN}`, "content-type": "application/json" },
+      headers: { authorization: `Bearer ${CLOUDFLARE_API_TOKEN}`, "content-type": type },
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch(() => undefined);
@@ -100,7 +108,7 @@ export class Cloudflare {
     if (!response || !envelope || response.status >= 500) throw new Unreachable("Cloudflare");
     const [error] = envelope.errors ?? [];
     if (envelope.success || (method === "GET" && error?.code === NOT_FOUND)) return envelope;
-    const isOrigin = body !== undefined && response.status === 400;
+    const isOrigin = body && path.startsWith("hyperdrive") && response.status === 400;
     throw new Problem(
       `Cloudflare refused ${method} ${path}: ${error?.message} (${error?.code}).`,
       isOrigin

@@ -24,7 +24,10 @@ function connectionProblem(url: string, error: Error & { severity?: string }): P
   const { host, hostname } = new URL(url);
   if (error.severity || /SSL|certificate/.test(error.message)) {
     const cause = errorMessage(error).replace(/\.$/, "");
-    return new Problem(`The database at ${host} refused: ${cause}.`, "Correct DATABASE_URL.");
+    return new Problem(
+      `The database at ${host} refused: ${cause}.`,
+      "Correct DATABASE_URL, and check that the project is not paused.",
+    );
   }
   const fix = DIRECT_HOST.test(hostname)
     ? "That address needs IPv6, so use the session pooler's for DATABASE_URL. Check too that the project is not paused."

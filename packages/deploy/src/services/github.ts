@@ -9,6 +9,7 @@ type GitHubSettings = SettingsWith<(typeof GITHUB)[number]>;
 const Repo = z.object({ private: z.boolean(), default_branch: z.string(), clone_url: z.string() });
 const Ref = z.object({ object: z.object({ sha: z.string() }) });
 const Tree = z.object({ tree: z.array(z.object({ path: z.string() })) });
+const Comparison = z.object({ status: z.string() });
 const Webhook = z.object({
   id: z.int(),
   active: z.boolean(),
@@ -47,6 +48,12 @@ export class CompanyRepo {
     );
   }
 
+  /** Whether `commit` is `head` or came before it. */
+  async includes(head: string, commit: string): Promise<boolean> {
+    const found = await this.#call("GET", `/compare/${commit}...${head}`, { per_page: 1 }, ABSENT);
+    return ["identical", "ahead"].includes(Comparison.optional().parse(found)?.status ?? "");
+  }
+
   /** The token travels in git's environment, which other users cannot read as they can its arguments. */
   async push(dir: string, url: string, branch: string): Promise<void> {
     const credentials = Buffer.from(`x-access-token:${this.#settings.GITHUB_TOKEN}`).toString("base64");
@@ -56,7 +63,8 @@ export class CompanyRepo {
       GIT_CONFIG_KEY_0: "http.extraHeader",
       GIT_CONFIG_VALUE_0: `Authorization: Basic ${credentials}`,
     };
-    await git(dir, ["push", "--", url, `HEAD:refs/heads/${branch}`], { env }).catch((error: Error) => {
+    const args = ["push", ...(await destination(dir, url)), `HEAD:refs/heads/${branch}`];
+    await git(dir, args, { env }).catch((error: Error) => {
       const said = error.message.replaceAll(credentials, "[GITHUB_TOKEN]");
       throw new Problem(
         `git could not push: ${said}`,
@@ -101,4 +109,11 @@ export class CompanyRepo {
       );
     }
   }
+}
+
+/** A folder with no remote gets this one, so that a plain `git pull` or `git push` works afterwards. */
+async function destination(dir: string, url: string): Promise<string[]> {
+  if ((await git(dir, ["remote"])).length === 0) await git(dir, ["remote", "add", "--", "origin", url]);
+  const origin = await git(dir, ["config", "remote.origin.url"]).catch(() => "");
+  return origin.toString().trim() === url ? ["--set-upstream", "origin"] : ["--", url];
 }

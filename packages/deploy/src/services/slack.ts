@@ -1,5 +1,5 @@
 import { BOT_SCOPES } from "@agent-os/chat/slack/manifest";
-import { rethrowAsSetback, type SlackClient, slackClient } from "@agent-os/chat/slack/outbound";
+import { grantedScopes, type SlackClient, slackClient } from "@agent-os/chat/slack/outbound";
 import type { SettingsWith } from "@agent-os/local/folder";
 import { Problem } from "../problem.ts";
 
@@ -13,7 +13,7 @@ export function orchestratorsOf(settings: SettingsWith<"ORCHESTRATOR_SLACK_ID">)
 
 /** Returns the scopes that the app has and does not need. */
 export async function requireScopes(slack: SlackClient): Promise<string[]> {
-  const granted = (await slack.auth.test().catch(rethrowAsSetback)).response_metadata?.scopes ?? [];
+  const granted = await grantedScopes(slack);
   const lacking = BOT_SCOPES.filter((scope) => !granted.includes(scope));
   if (lacking.length === 0) return granted.filter((scope) => !BOT_SCOPES.includes(scope));
   throw new Problem(

@@ -12,7 +12,6 @@ export function defaults(): DeploySettings {
     AGENT_OS_TOKEN: secret(),
     GITHUB_WEBHOOK_SECRET: secret(),
     WORKER_DATABASE_PASSWORD: secret(),
-    FIRST_CONVERSATION: "on",
   };
 }
 

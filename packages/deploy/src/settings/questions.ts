@@ -9,7 +9,7 @@ export const QUESTIONS: Partial<Record<SettingName, string>> = {
   SUPABASE_URL: "Supabase → Connect → Project URL",
   SUPABASE_SECRET_KEY: "Supabase → Project Settings → API Keys, starting sb_secret_",
   SUPABASE_PUBLISHABLE_KEY: "The same page, starting sb_publishable_",
-  CLOUDFLARE_ACCOUNT_ID: "Cloudflare → Workers & Pages → Account ID",
+  CLOUDFLARE_ACCOUNT_ID: "Cloudflare → Workers & Pages → Account ID. The account needs the Workers Paid plan",
   CLOUDFLARE_API_TOKEN: "Cloudflare → Profile → API Tokens, with Edit on Workers Scripts and Hyperdrive",
   ANTHROPIC_API_KEY: "Claude Console → API keys",
   GITHUB_REPO: "A private GitHub repo, as owner/name. An empty one is given this folder's commits",

@@ -6,6 +6,7 @@ import {
   slackErrorCode,
 } from "@agent-os/chat/slack/outbound";
 import { Channel, HUMANS_ONLY } from "@agent-os/core";
+import { type DeploySettings, readSettings } from "@agent-os/local/folder";
 import { z } from "zod";
 import { Problem } from "../problem.ts";
 import { routerAddress, SLACK_PATH } from "../services/router.ts";
@@ -13,6 +14,11 @@ import { orchestratorsOf, requireScopes, slackOf } from "../services/slack.ts";
 import { defineStep, type Step } from "./step.ts";
 
 const Created = z.object({ channel: z.object({ id: z.string() }) });
+
+const REFUSALS: Record<string, string> = {
+  name_taken: "exists without the app, or is archived",
+  restricted_action: "is needed, and this workspace does not let apps create channels",
+};
 
 export const channels: Step = defineStep({
   name: "Slack",
@@ -22,7 +28,8 @@ export const channels: Step = defineStep({
     const link = createAppLink(routerAddress({ ROUTER_URL }, SLACK_PATH));
     return `Create the Slack app with this link, and install it in your workspace:\n\n${link}`;
   },
-  async plan({ settings }) {
+  async plan({ dir, settings }) {
+    refuseSharedSlackApp(dir, settings);
     const slack = slackOf(settings);
     await requireScopes(slack);
     const joined = await joinedChannels(slack);
@@ -40,39 +47,47 @@ export const channels: Step = defineStep({
   },
 });
 
+/** Both would act on every message, and an app in Socket Mode sends the router none. */
+export function refuseSharedSlackApp(dir: string, { SLACK_BOT_TOKEN }: DeploySettings): void {
+  if (!SLACK_BOT_TOKEN || readSettings(dir).SLACK_BOT_TOKEN !== SLACK_BOT_TOKEN) return;
+  throw new Problem(
+    "The local company and the deployment have the same Slack app, and only one can answer it.",
+    "Stop the local company, and remove the SLACK_ lines from .dev.vars. If the app uses Socket Mode, remove SLACK_BOT_TOKEN and SLACK_SIGNING_SECRET from .deploy.vars too, and deploy for the link to a new one.",
+  );
+}
+
 async function furnish(slack: SlackClient, orchestrators: string[]): Promise<undefined> {
   const joined = await joinedChannels(slack);
-  const taken: string[] = [];
+  const faults: string[] = [];
   for (const name of [...Channel.options, HUMANS_ONLY]) {
     const existing = joined.find((channel) => channel.name === name);
     // The app has no scope to manage a public channel, and adds nobody to a shared one.
     if (existing?.exposure) continue;
-    const channel = existing?.channel ?? (await create(slack, name));
-    if (!channel) {
-      if (name !== HUMANS_ONLY) taken.push(`#${name}`);
+    const found = existing ?? (await create(slack, name));
+    if ("refusal" in found) {
+      // The app has left #humans-only, so it cannot tell whether that is there, and it needs no answer.
+      if (name !== HUMANS_ONLY) faults.push(`#${name} ${found.refusal}.`);
       continue;
     }
+    const { channel } = found;
     for (const user of orchestrators) await invite(slack, channel, user);
     if (name === HUMANS_ONLY) await slack.conversations.leave({ channel }).catch(rethrowAsSetback);
   }
-  if (taken.length === 0) return;
+  if (faults.length === 0) return;
   throw new Problem(
-    `The workspace already has ${taken.join(", ")}, without the app.`,
-    "In each, type `/invite @router`, or rename the channel. Then run `agent-os deploy` again.",
+    faults.join(" "),
+    "Make sure that each is there and private, and type `/invite @router` in it. Then run `agent-os deploy` again.",
   );
 }
 
-/** Undefined when a channel that the app cannot see has the name. */
-async function create(slack: SlackClient, name: string): Promise<string | undefined> {
+async function create(slack: SlackClient, name: string): Promise<{ channel: string } | { refusal: string }> {
   try {
-    return Created.parse(await slack.conversations.create({ name, is_private: true })).channel.id;
+    return {
+      channel: Created.parse(await slack.conversations.create({ name, is_private: true })).channel.id,
+    };
   } catch (error) {
-    if (slackErrorCode(error) === "name_taken") return undefined;
-    if (slackErrorCode(error) !== "restricted_action") rethrowAsSetback(error);
-    throw new Problem(
-      "This workspace does not let apps create channels.",
-      `Create #${name} yourself as a private one, and type \`/invite @router\` in it.`,
-    );
+    const refusal = REFUSALS[slackErrorCode(error) ?? ""];
+    return refusal ? { refusal } : rethrowAsSetback(error);
   }
 }
 

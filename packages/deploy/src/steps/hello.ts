@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { WITHHELD } from "@agent-os/core";
+import { SCRIPTED_MODEL, WITHHELD } from "@agent-os/core";
 import { productVersion } from "@agent-os/local/paths";
-import { readArrival } from "@agent-os/plane/owner";
+import { readArrival, retractRunsServedBy } from "@agent-os/plane/owner";
 import { Problem } from "../problem.ts";
 import { withDatabase } from "../services/database.ts";
 import { askRouter } from "../services/router.ts";
@@ -17,6 +17,8 @@ export const hello: Step = defineStep({
   plan: async ({ settings, progress }) => ({
     summary: "sync it from GitHub, and say hello in #ops once for each release",
     async apply() {
+      // A company that was restored from a laptop may hold scripted work, which no real agent should read.
+      await withDatabase(settings.DATABASE_URL, (owner) => retractRunsServedBy(owner, SCRIPTED_MODEL));
       const release = productVersion();
       const headers = {
         authorization: `Bearer ${settings.AGENT_OS_TOKEN}`,
@@ -29,24 +31,28 @@ export const hello: Step = defineStep({
       };
       await until(progress, announce);
 
-      const warnings: string[] = [];
+      let warnings: string[] = [];
       await withDatabase(settings.DATABASE_URL, (owner) =>
         until(progress, async () => {
           const { isLoaded, unfinished } = await readArrival(owner, release);
-          const isWithheld = (error: string | null): boolean => error?.startsWith(WITHHELD) ?? false;
-          const blocking = unfinished.filter((error) => !isWithheld(error));
-          if (!isLoaded || blocking.length > 0)
-            return blocking.find(Boolean) ?? "The broadcaster is not done yet.";
-          if (unfinished.some(isWithheld)) warnings.push("The hello waits until you allow posts in #ops.");
-          return undefined;
+          warnings = unfinished.flatMap((job) => leftToTheUser(job) ?? []);
+          const blocking = unfinished.filter((job) => !leftToTheUser(job));
+          if (isLoaded && blocking.length === 0) return undefined;
+          return blocking.find(({ error }) => error)?.error ?? "The broadcaster is not done yet.";
         }),
       );
       // Only a loaded company can begin its first conversation.
       await until(progress, announce);
-      return warnings;
+      return [...new Set(warnings)];
     },
   }),
 });
+
+/** What the user must do first, for a hello that waiting will not deliver. */
+function leftToTheUser({ error, parked }: { error: string | null; parked: boolean }): string | undefined {
+  if (parked) return `The hello was not posted. ${error} Then say \`retry\`.`;
+  return error?.startsWith(WITHHELD) ? "The hello waits until you allow posts in #ops." : undefined;
+}
 
 /** `obstacle` says what is still in the way. */
 async function until(

@@ -1,7 +1,15 @@
-import { createWorkerLogin } from "@agent-os/plane/owner";
+import { createWorkerLogin, WORKER_ROLE } from "@agent-os/plane/owner";
 import { Problem } from "../problem.ts";
 import { CLOUDFLARE, Cloudflare, type CloudflareSettings } from "../services/cloudflare.ts";
-import { inspectServer, isSameOrigin, originOf, poolSize, withDatabase } from "../services/database.ts";
+import {
+  inspectServer,
+  isSameOrigin,
+  type Origin,
+  originOf,
+  poolSize,
+  withDatabase,
+} from "../services/database.ts";
+import { routerAddress, SLACK_PATH } from "../services/router.ts";
 import { scriptName } from "../wrangler/config.ts";
 import { defineStep, type Step } from "./step.ts";
 
@@ -12,6 +20,7 @@ export const hyperdrive: Step = defineStep({
     const { DATABASE_URL, DEPLOYMENT_NAME, WORKER_DATABASE_PASSWORD: password } = settings;
     const cloudflare = new Cloudflare(settings);
     const origin = originOf(DATABASE_URL);
+    await refuseSecondDeployment(cloudflare, DEPLOYMENT_NAME, origin);
     const existing = await cloudflare.hyperdrive();
     if (existing && !replace && !isSameOrigin(origin, existing.origin)) {
       throw new Problem(
@@ -21,9 +30,15 @@ export const hyperdrive: Step = defineStep({
     }
     const server = await inspectServer(DATABASE_URL);
     const pool = poolSize(server);
+    const ROUTER_URL = await routerUrl(cloudflare, settings);
+    const hasMoved = settings.ROUTER_URL && settings.ROUTER_URL !== ROUTER_URL;
+    const slackUrl = routerAddress({ ROUTER_URL }, SLACK_PATH);
     return {
       summary: `${existing ? "update" : "create"} it with caching off and ${pool} of ${server.connections} connections`,
-      learned: { ROUTER_URL: await routerUrl(cloudflare, settings) },
+      learned: { ROUTER_URL },
+      warnings: hasMoved
+        ? [`The router has moved. In the Slack app, set both request URLs to ${slackUrl}.`]
+        : [],
       async apply() {
         const user = await withDatabase(DATABASE_URL, (owner) => createWorkerLogin(owner, password));
         await cloudflare.putHyperdrive(existing?.id, {
@@ -37,6 +52,21 @@ export const hyperdrive: Step = defineStep({
     };
   },
 });
+
+/** It would reset the other's password, and mirror its own repo over the other's. */
+async function refuseSecondDeployment(cloudflare: Cloudflare, name: string, origin: Origin): Promise<void> {
+  const other = (await cloudflare.hyperdrives()).find(
+    (config) =>
+      config.name !== name &&
+      isSameOrigin(origin, config.origin) &&
+      config.origin.user?.startsWith(WORKER_ROLE),
+  );
+  if (!other) return;
+  throw new Problem(
+    `The deployment named ${other.name} already runs on this database.`,
+    `To update it, pass --name ${other.name}. To rename it, first delete its four Workers and its Hyperdrive. Another company needs its own database.`,
+  );
+}
 
 /** Known before the router exists, so the Slack app can be made first and its signing secret go up with the router. */
 async function routerUrl(cloudflare: Cloudflare, settings: CloudflareSettings): Promise<string> {

@@ -1,4 +1,3 @@
-import { count } from "@agent-os/core";
 import { git } from "@agent-os/local/folder";
 import { Problem } from "../problem.ts";
 import { CompanyRepo, GITHUB } from "../services/github.ts";
@@ -32,10 +31,11 @@ export const repo: Step = defineStep({
       );
     }
     const warnings = described.private ? [] : [`${name} is public, so anyone can read its decisions.`];
-    // This fails when GitHub has commits that the folder lacks, as it does once the company makes its own.
-    const ahead = Number(await git(dir, ["rev-list", "--count", `${head}..HEAD`]).catch(() => 0));
-    if (ahead > 0)
-      warnings.push(`GitHub lacks ${count(ahead, "commit")} of this folder. Agents read only GitHub.`);
+    const ours = (await git(dir, ["rev-parse", "HEAD"])).toString().trim();
+    if (!(await github.includes(head, ours)))
+      warnings.push(
+        "This folder has commits that GitHub lacks, and agents read only GitHub. Pull, and push.",
+      );
     return { summary: `is ${branch} of ${name}`, learned, warnings };
   },
 });

@@ -26,13 +26,16 @@ export const workers: Step = defineStep({
           progress(script);
           await upload(settings, { home: statePath(dir, "wrangler"), script, config, secrets });
           // Wrangler keeps old secrets, so a key that was taken out of the file would go on working.
-          for (const held of (await cloudflare.secretNames(script)) ?? []) {
-            if (held in DeploySettings.shape && !(held in secrets))
-              await cloudflare.deleteSecret(script, held);
-          }
+          const held = (await cloudflare.secretNames(script)) ?? [];
+          await cloudflare.deleteSecrets(script, spareSecrets(held, secrets));
         }
         return [];
       },
     };
   },
 });
+
+/** The settings that a Worker holds and is not meant to. A secret of any other name is the user's own. */
+export function spareSecrets(held: string[], secrets: Record<string, string>): string[] {
+  return held.filter((name) => name in DeploySettings.shape && !(name in secrets));
+}

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { type ChildProcess, execFile } from "node:child_process";
 import { rmSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -23,10 +23,11 @@ export async function upload(
   settings: CloudflareSettings,
   { home, script, config, secrets }: Upload,
 ): Promise<void> {
-  const stopping = new AbortController();
+  let wrangler: ChildProcess | undefined;
   const clear = (): void => rmSync(home, { recursive: true, force: true });
   const stop = (): void => {
-    stopping.abort();
+    // Given time to end by itself, it would write to the folder again.
+    wrangler?.kill("SIGKILL");
     clear();
   };
   clear();
@@ -44,13 +45,14 @@ export async function upload(
     const record = join(home, "output.jsonl");
     const credentials = { CLOUDFLARE_API_TOKEN, CLOUDFLARE_ACCOUNT_ID, CLOUDFLARE_API_BASE_URL };
     const env = { ...launch.env, ...credentials, WRANGLER_OUTPUT_FILE_PATH: record };
-    const options = { env, cwd: home, signal: stopping.signal, timeout: UPLOAD_TIMEOUT_MS };
+    const options = { env, cwd: home, timeout: UPLOAD_TIMEOUT_MS };
     // As with fork(), Node's own flags carry over.
     const running = promisify(execFile)(
       process.execPath,
       [...process.execArgv, launch.script, ...args],
       options,
     );
+    wrangler = running.child;
     const output = await running.catch((error) => Promise.reject(notDeployed(script, error)));
     // Wrangler exits with 0 when it declines to overwrite something.
     if (!VERSION.test(await readFile(record, "utf8").catch(() => ""))) throw notDeployed(script, output);

@@ -1,12 +1,10 @@
+import { SCRIPTED_MODEL } from "@agent-os/core";
 import { listen } from "../listen.ts";
 import { messagesApi, type Reply } from "./messages-api.ts";
 import type { ModelRequest } from "./request.ts";
 import { scriptedAnswer } from "./scripted/index.ts";
 
 export type { ModelRequest, Reply };
-
-/** Reported in place of the model that was asked for, so that scripted output can always be told apart. */
-export const SCRIPTED_MODEL = "scripted";
 
 /** Undefined leaves the request to the built-in script. A pending promise holds the call open. */
 export type ScriptHandler = (request: ModelRequest) => Reply | undefined | Promise<Reply | undefined>;

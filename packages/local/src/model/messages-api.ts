@@ -41,15 +41,13 @@ export function messagesApi(options: MessagesApiOptions): Hono {
 
   app.get("/v1/models/:id", (context) => {
     const id = context.req.param("id");
-    if (context.req.header("x-api-key") !== apiKey)
-      return errorResponse({ status: 401, message: "invalid API key" });
+    if (keyOf(context.req) !== apiKey) return errorResponse({ status: 401, message: "invalid API key" });
     if (!KNOWN_MODELS.has(id)) return errorResponse({ status: 404, message: `model: ${id}` });
     return context.json({ type: "model", id });
   });
 
   function accepted(req: HonoRequest, request: ModelRequest | InvalidRequest): ModelRequest | Response {
-    const key = req.header("x-api-key") ?? req.header("authorization")?.replace(/^Bearer /, "");
-    if (key !== apiKey) return errorResponse({ status: 401, message: "invalid API key" });
+    if (keyOf(req) !== apiKey) return errorResponse({ status: 401, message: "invalid API key" });
     if (!req.header("anthropic-version")) throw new InvalidRequest("anthropic-version: header is required");
     if (request instanceof InvalidRequest) throw request;
     if (!KNOWN_MODELS.has(request.model))
@@ -96,4 +94,8 @@ export function messagesApi(options: MessagesApiOptions): Hono {
     return RESPONSE_ALREADY_SENT;
   });
   return app;
+}
+
+function keyOf(req: HonoRequest): string | undefined {
+  return req.header("x-api-key") ?? req.header("authorization")?.replace(/^Bearer /, "");
 }

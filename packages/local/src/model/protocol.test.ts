@@ -1,6 +1,7 @@
+import { SCRIPTED_MODEL } from "@agent-os/core";
 import Anthropic from "@anthropic-ai/sdk";
 import { afterAll, afterEach, describe, expect, onTestFinished, test } from "vitest";
-import { SCRIPTED_MODEL, startModelStandIn } from "./index.ts";
+import { startModelStandIn } from "./index.ts";
 
 const apiKey = "dummy-key";
 const model = await startModelStandIn({ apiKey, keepRequests: true });

@@ -26,7 +26,6 @@ export const SETTINGS_OF: Record<WorkerName, (keyof DeploySettings)[]> = {
     "GITHUB_API_URL",
     "GITHUB_REPO",
     "GITHUB_BRANCH",
-    "FIRST_CONVERSATION",
   ],
   heartbeat: ["DEAD_MANS_SWITCH_URL"],
 };

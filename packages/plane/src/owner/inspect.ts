@@ -58,12 +58,18 @@ export function readOpenings({ session }: Database): Promise<z.infer<typeof Open
   return queryRow(session, Openings, sql`select ${list(tables)} as tables, ${list(grantees)} as grantees`);
 }
 
-const Arrival = z.object({ isLoaded: z.boolean(), unfinished: z.array(z.string().nullable()) });
+const Arrival = z.object({
+  isLoaded: z.boolean(),
+  unfinished: z.array(z.object({ error: z.string().nullable(), parked: z.boolean() })),
+});
 
-/** How far the work that `announceRelease` asked for has got: each job that is left, as its last error. */
+/** How far the work that `announceRelease` asked for has got. A job that waits its turn has the error of the one ahead. */
 export function readArrival({ session }: Database, release: string): Promise<z.infer<typeof Arrival>> {
   const unfinished = sql`
-    select last_error from agent_os.jobs
+    select json_build_object('parked', parked, 'error', coalesce(last_error, (
+      select ahead.last_error from agent_os.jobs ahead
+      where ahead.strand = jobs.strand and not ahead.parked order by ahead.id limit 1)))
+    from agent_os.jobs
     where work->>'kind' in ('sync', 'connect') or work->'origin'->>'cause' = ${`release:${release}`}`;
   const statement = sql`
     select head is not null and workspace is not null as "isLoaded", ${list(unfinished)} as unfinished
