@@ -128,20 +128,6 @@ begin
   select id, onto, ordinal, cardinality(positions), length, lexeme from added, unnest(terms);
 end $$;
 
-create function agent_os.unindex(from_group text, of_kind text, of_source text) returns void language plpgsql
-  set search_path = '' set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
-declare
-  gone record;
-begin
-  for gone in
-    delete from agent_os.passages where source = of_source and group_id = from_group
-      and (select kind from agent_os.shelves where id = shelf) = of_kind
-    returning id, shelf, tsvector_to_array(terms) as terms
-  loop
-    delete from agent_os.postings where shelf = gone.shelf and term = any (gone.terms) and passage = gone.id;
-  end loop;
-end $$;
-
 do $$
 declare
   name text;
@@ -156,4 +142,4 @@ grant select, insert, delete, update (embedded_by) on agent_os.passages to agent
 grant select, insert, delete on agent_os.postings to agent_os_worker;
 revoke all on all functions in schema agent_os from public;
 grant execute on function agent_os.terms_of, agent_os.name_of, agent_os.zone_of, agent_os.split_passages,
-  agent_os.index_documents, agent_os.shelve, agent_os.unindex to agent_os_worker;
+  agent_os.index_documents, agent_os.shelve to agent_os_worker;

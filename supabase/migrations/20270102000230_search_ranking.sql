@@ -27,9 +27,7 @@ begin
     select shelf.id as shelf, shelf.size, term,
       case when seen < sample then seen else seen * shelf.size / greatest(shelf.size - oldest + 1.0, seen)::float8 end as estimate
     from unnest(shelf_ids, sizes) as shelf (id, size), unnest(wanted) as term, lateral (
-      select count(*) as seen, min(ordinal) as oldest from (
-        select ordinal from agent_os.postings where postings.shelf = shelf.id and postings.term = term.term
-        order by passage desc limit sample) few) sampled
+      select count(*) as seen, min(ordinal) as oldest from agent_os.newest_postings(shelf.id, term.term, sample)) sampled
     where seen > 0
   -- Rare terms say most, so their lists are read whole while the budget lasts. The rest give their newest.
   ), allowed as (
@@ -42,8 +40,7 @@ begin
       else allowance * allowed.size / greatest(allowed.size - oldest + 1.0, allowance)::float8 end as matches
     from allowed, lateral (
       select array_agg(passage) as ids, array_agg(agent_os.bm25(frequency, length / mean_length)) as scores, min(ordinal) as oldest
-      from (select passage, frequency, length, ordinal from agent_os.postings
-        where postings.shelf = allowed.shelf and postings.term = allowed.term order by passage desc limit allowance) newest) listed
+      from agent_os.newest_postings(allowed.shelf, allowed.term, allowance)) listed
   ), rarity as materialized (
     select term, ln(1 + (greatest(total - sum(matches), 0) + 0.5) / (sum(matches) + 0.5)) as weight from read group by term
   )

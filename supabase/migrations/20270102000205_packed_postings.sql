@@ -58,8 +58,8 @@ begin
   update agent_os.shelves set packed_through = newest where id = place.id;
 end $$;
 
--- As before, and from packs too. A pack that is left empty goes, since its term may be someone's name.
-create or replace function agent_os.unindex(from_group text, of_kind text, of_source text) returns void language plpgsql
+-- A pack that is left empty goes, since its term may be someone's name.
+create function agent_os.unindex(from_group text, of_kind text, of_source text) returns void language plpgsql
   set search_path = '' set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
   gone record;
@@ -84,60 +84,9 @@ begin
   end loop;
 end $$;
 
--- As before, through newest_postings.
-create or replace function agent_os.shortlist(
-  shelf_ids integer[], wanted text[], except_task integer, how_many integer,
-  out passages bigint[], out weights jsonb, out mean_length float8
-) language plpgsql stable set search_path = '' set plan_cache_mode = force_generic_plan set jit = off
-  set enable_seqscan = off set enable_bitmapscan = off as $$
-declare
-  sample constant integer := 8;
-  budget constant integer := 6000;
-  remainder constant integer := 400;
-  sizes integer[];
-  total float8;
-begin
-  select array_agg(id), array_agg(ordinal), sum(ordinal), greatest(sum(total_length) / sum(ordinal), 1)
-  into shelf_ids, sizes, total, mean_length
-  from unnest(shelf_ids) as id, lateral (
-    select ordinal, total_length from agent_os.passages newest
-    where shelf >= id.id and shelf <= id.id order by shelf desc, newest.id desc limit 1) newest;
-
-  -- How far back a list's newest few postings reach tells how long it is.
-  with lists as materialized (
-    select shelf.id as shelf, shelf.size, term,
-      case when seen < sample then seen else seen * shelf.size / greatest(shelf.size - oldest + 1.0, seen)::float8 end as estimate
-    from unnest(shelf_ids, sizes) as shelf (id, size), unnest(wanted) as term, lateral (
-      select count(*) as seen, min(ordinal) as oldest from agent_os.newest_postings(shelf.id, term.term, sample)) sampled
-    where seen > 0
-  -- Rare terms say most, so their lists are read whole while the budget lasts. The rest give their newest.
-  ), allowed as (
-    select shelf, lists.size, term, ceil(case
-      when sum(estimate) over (order by estimate rows unbounded preceding) <= budget and estimate <= total / 3 + 50
-      then estimate * 3 + 200 else sample + remainder / count(*) over () end)::integer as allowance
-    from lists
-  ), read as materialized (
-    select term, listed.*, case when cardinality(ids) < allowance then cardinality(ids)
-      else allowance * allowed.size / greatest(allowed.size - oldest + 1.0, allowance)::float8 end as matches
-    from allowed, lateral (
-      select array_agg(passage) as ids, array_agg(agent_os.bm25(frequency, length / mean_length)) as scores, min(ordinal) as oldest
-      from agent_os.newest_postings(allowed.shelf, allowed.term, allowance)) listed
-  ), rarity as materialized (
-    select term, ln(1 + (greatest(total - sum(matches), 0) + 0.5) / (sum(matches) + 0.5)) as weight from read group by term
-  )
-  select (select jsonb_object_agg(term, weight) from rarity), array(
-    select id from (
-      select id from read join rarity using (term), lateral (select unnest(ids) as id, unnest(scores) as score) posting
-      group by id order by sum(weight * score) desc, id desc
-      -- Keeps the test below from being run on every posting.
-      offset 0) ranked
-    where except_task is null or (select task from agent_os.passages where passages.id = ranked.id) is distinct from except_task
-    limit how_many)
-  into weights, passages;
-end $$;
-
 alter table agent_os.posting_packs enable row level security;
 create policy workers on agent_os.posting_packs to agent_os_worker using (true);
 grant select, update (passages, figures), delete on agent_os.posting_packs to agent_os_worker;
-revoke all on function agent_os.newest_postings, agent_os.shelf_to_pack, agent_os.pack_postings from public;
-grant execute on function agent_os.newest_postings, agent_os.shelf_to_pack, agent_os.pack_postings to agent_os_worker;
+revoke all on function agent_os.newest_postings, agent_os.shelf_to_pack, agent_os.pack_postings, agent_os.unindex from public;
+grant execute on function agent_os.newest_postings, agent_os.shelf_to_pack, agent_os.pack_postings, agent_os.unindex
+  to agent_os_worker;
