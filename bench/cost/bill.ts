@@ -52,6 +52,20 @@ function workersBill(month: Usage): number {
   return extras.reduce((sum, extra) => sum + extra, 5);
 }
 
+/** Supabase's compute sizes: the most GB that each is recommended for, and its dollars beyond Pro's credit. */
+const COMPUTE = [
+  { gigabytes: 10, dollars: 0 },
+  { gigabytes: 50, dollars: 5 },
+  { gigabytes: 100, dollars: 50 },
+];
+
+/** Free while it fits, and otherwise Pro. */
+function supabaseBill(storedGb: number, egressGb: number): number {
+  if (storedGb <= 0.5 && egressGb <= 5) return 0;
+  const compute = COMPUTE.find(({ gigabytes }) => storedGb <= gigabytes)?.dollars ?? Number.NaN;
+  return 25 + compute + Math.max(storedGb - 8, 0) * 0.125 + Math.max(egressGb - 250, 0) * 0.09;
+}
+
 /** Every task starts with a cold cache, and each call reads what the one before it wrote. */
 function dollarsPerTask(model: string, { calls, prompt, lastPrompt, output }: Measured["tokens"]): number {
   const thinking = calls * ASSUMED.thinkingTokens;
@@ -65,6 +79,7 @@ function dollarsPerTask(model: string, { calls, prompt, lastPrompt, output }: Me
 
 export function printBill(measured: Measured): void {
   const { fresh, kept } = measured.kilobytes;
+  const gigabytesAfterAYear = (tasks: number): number => (tasks * (fresh + 11 * kept)) / 1e6;
   const row = (name: string, value: (month: Usage, tasks: number) => number, last: string | number = "") => [
     name,
     ...VOLUMES.map((tasks) => value(monthOf(measured, tasks), tasks)),
@@ -80,8 +95,11 @@ export function printBill(measured: Measured): void {
         workersBill,
         `At 3,000: ${verdict(workersBill(monthOf(measured, 3_000)), { atMost: 5 })}`,
       ),
-      row("Database after a year (MB)", (_, tasks) => (tasks * (fresh + 11 * kept)) / 1000),
+      row("Database after a year (MB)", (_, tasks) => gigabytesAfterAYear(tasks) * 1000),
       row("Database egress (GB)", ({ egress }) => egress / 1e9),
+      row("Supabase in the twelfth month ($)", ({ egress }, tasks) =>
+        supabaseBill(gigabytesAfterAYear(tasks), egress / 1e9),
+      ),
       ...Object.entries(MODELS).map(([name, model]) =>
         row(`Model, all ${name} ($)`, (_, tasks) => tasks * dollarsPerTask(model, measured.tokens)),
       ),

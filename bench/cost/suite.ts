@@ -56,6 +56,10 @@ export async function costSuite(): Promise<void> {
     await releaseFreedSpace(owner.pool);
   }
 
+  // First, since Slack's stand-in keeps real time: once the clock has moved, every sweep would read every message.
+  const idleDay = await meter.measure(1, async () => {
+    for (const _ of range(DAY_MINUTES)) await passMinutes(1);
+  });
   await work(TASKS.warmUp, TASKS.warmUp);
   const task = await meter.measure(TASKS.metered, () => work(TASKS.metered, 1));
   await prune();
@@ -79,9 +83,6 @@ export async function costSuite(): Promise<void> {
     ],
   );
 
-  const idleDay = await meter.measure(1, async () => {
-    for (const _ of range(DAY_MINUTES)) await passMinutes(1);
-  });
   printTable(
     ["", "An ordinary task", "An idle day"],
     [
