@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { matcherOf, replay } from "@agent-os/core";
+import { matcherOf } from "@agent-os/core";
 import { openCompanyData } from "@agent-os/local";
-import { findTask, listTasks, readEvents } from "@agent-os/plane";
+import { findTask } from "@agent-os/plane";
 import { erase, previewErasure, taskSubject, wordsSubject } from "@agent-os/plane/owner";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { agentOs } from "../support/cli.ts";
+import { expectReplayToGiveTasks } from "../support/data.ts";
 import { finish, requestsFor, scriptRuns, textOf, use } from "../support/model.ts";
 import { tablesHolding } from "./scan.ts";
 
@@ -21,14 +22,9 @@ export function testErasure(company, mail) {
     await erase(data.owner, data.bucket, subject, await previewErasure(data.owner, data.bucket, subject));
     await company.tick();
   }
-  async function expectReplayToHold() {
-    const { session } = company.owner;
-    const tasks = (await listTasks(session, { openOnly: false, limit: 1000 })).toReversed();
-    const logs = await Promise.all(tasks.map(({ id }) => readEvents(session, { task: id, limit: 1000 })));
-    expect(replay(logs.flatMap(({ events }) => events))).toEqual(
-      tasks.map((task) => ({ ...task, actions: [] })),
-    );
-  }
+  const expectReplayToHold = () => expectReplayToGiveTasks(company.owner);
+  const allOf = async (task) =>
+    taskSubject(company.owner.session, await findTask(company.owner.session, number(task)));
   async function addFile(task, name, mediaType, bytes) {
     const path = crypto.randomUUID();
     await data.bucket.put(path, bytes, mediaType);
@@ -87,7 +83,6 @@ export function testErasure(company, mail) {
 
     const run = (...more) => agentOs("erase", NAME, ADDRESS, "--dir", company.dir, ...more);
     const { stdout } = await run();
-    console.log(stdout);
     expect(stdout).toMatch(
       /in git:\n {2}Commits \w+[\s\S]*in Slack:[\s\S]*in backups:[\s\S]*chart\.png[\s\S]*Nothing was erased/,
     );
@@ -166,13 +161,75 @@ export function testErasure(company, mail) {
     const path = await addFile(task, "scan.pdf", "application/pdf", Buffer.from([0]));
     await company.settle();
 
-    await eraseAll(taskSubject(await findTask(company.owner.session, number(task))));
+    await eraseAll(await allOf(task));
     await company.settle();
     expect(await tablesHolding(company, "axolotl")).toEqual([]);
     expect(await data.bucket.get(path)).toBeNull();
     expect(JSON.stringify(await company.events(other))).toContain("Unrelated result");
     expect(await company.command(`why ${task.id}`)).toContain("erased");
     await expectReplayToHold();
+  });
+
+  test("a task's memories leave the runs that were given them, and its requests leave a rollback's plan", async () => {
+    scriptRuns(
+      company,
+      use("remember", { fact: "The pangolin bites", source: "The keeper" }),
+      use("send_email", { to: ["pangolin@zoo.test"], subject: "Hello", text: "Hello", why: "To ask" }),
+      finish("Sent"),
+    );
+    const task = await company.createTask({ title: "Zoo visit", assignee: "kai" });
+    await company.settle();
+    await company.command("approve", task);
+    await company.untilStatus(task, "done");
+    const others = [];
+    // Enough for its result to drop out of the recent work that a run is told of.
+    for (const title of ["First", "Second", "Third"]) {
+      scriptRuns(company, finish("Fine"));
+      others.push(await company.createTask({ title, assignee: "kai" }));
+      await company.untilStatus(others.at(-1), "done");
+    }
+    await company.command(`rollback ${task.id}`);
+    await company.command("cancel rollback");
+    await company.settle();
+    expect(await tablesHolding(company, "pangolin")).toEqual(expect.arrayContaining(["rollbacks", "runs"]));
+
+    await eraseAll(await allOf(task));
+    await company.settle();
+    expect(await tablesHolding(company, "pangolin")).toEqual([]);
+    await expectReplayToHold();
+  });
+
+  test.each([
+    ["words", async () => wordsSubject(["Ulla Fernwhistle"])],
+    ["task", allOf],
+  ])("a file that arrives after the preview of an erasure by %s goes too", async (_, subjectOf) => {
+    const task = await company.createTask({ status: "proposed" });
+    const subject = await subjectOf(task);
+    const preview = await previewErasure(data.owner, data.bucket, subject);
+    const paths = [
+      await addFile(task, "late.txt", "text/plain", Buffer.from("From Ulla Fernwhistle")),
+      await addFile(task, "Ulla Fernwhistle.png", "image/png", Buffer.from([0])),
+    ];
+    await erase(data.owner, data.bucket, subject, preview);
+    expect(await Promise.all(paths.map((path) => data.bucket.get(path)))).toEqual([null, null]);
+    await company.tick();
+    await company.settle();
+  });
+
+  test("schedules that are named for a person go, and the rest keep their time zones", async () => {
+    for (const text of ["call Sofia", "call Marchetti", "water the ferns"]) {
+      await company.command(`every Friday at 4pm Europe/Sofia, Kai: ${text}`);
+      await company.command("yes");
+    }
+    const madeInChat = () =>
+      company.sql(
+        "select name, timing->>'timeZone' as zone from agent_os.schedules where duty->>'text' ~* '^(call|water) '",
+      );
+    expect(await madeInChat()).toHaveLength(3);
+    const subject = wordsSubject(["Sofia", "Marchetti"]);
+    expect((await previewErasure(data.owner, data.bucket, subject)).schedules).toHaveLength(2);
+    await eraseAll(subject);
+    expect(await madeInChat()).toEqual([{ name: expect.stringMatching(/ferns/), zone: "Europe/Sofia" }]);
   });
 
   test("a decision keeps the words until git changes, and the preview says so", async () => {

@@ -1,10 +1,10 @@
-import { count, ERASED, fileLabel, oneLine, taskLabel } from "@agent-os/core";
+import { count, ERASED, fileLabel, oneLine, scheduleLabel, taskLabel } from "@agent-os/core";
 import type { ErasurePreview } from "@agent-os/plane/owner";
 
 const LISTED = 20;
 const SAMPLES = 5;
 const AROUND = 30;
-const FROM_GIT = ["files", "decisions", "agents", "company"];
+const FROM_GIT = ["files", "decisions", "agents", "company", "schedules"];
 
 export function isEmpty({ rows, files }: ErasurePreview): boolean {
   return Object.keys(rows).length + files.length === 0;
@@ -24,7 +24,7 @@ const named = ({ id, name }: ErasurePreview["files"][number]): string => `${file
 
 /** `rewrite` shows where in each sample the first match is. */
 export function describeReach(preview: ErasurePreview, rewrite: (text: string) => string): string[] {
-  const { rows, tasks, transcripts, files, samples, interrupts } = preview;
+  const { rows, tasks, transcripts, files, schedules, samples, interrupts } = preview;
   const excerpts = samples.map((text) => {
     const start = Math.max(rewrite(text).indexOf(ERASED) - AROUND, 0);
     return `${start > 0 ? "…" : ""}${oneLine(text.slice(start, start + AROUND * 3).toWellFormed())}`;
@@ -39,6 +39,7 @@ export function describeReach(preview: ErasurePreview, rewrite: (text: string) =
       }`,
       transcripts > 0 && `Transcripts  ${transcripts}, whole`,
       files.length > 0 && `Files        ${some(files.map(named))}, whole`,
+      schedules.length > 0 && `Schedules    ${some(schedules.map(scheduleLabel))}, whole`,
       interrupts.runs > 0 &&
         `This stops ${count(interrupts.runs, "run")} in flight. A task that goes on gets a new one.`,
       interrupts.actions > 0 && `This drops ${count(interrupts.actions, "open request")}.`,
@@ -78,7 +79,7 @@ export function describeRemains({ tasks, remains }: ErasurePreview, commits: str
       outwardActions > 0 && `${count(outwardActions, "outward action")}, such as mail, already carried out.`,
       names.length > 0 && `Names that the log knows things by: ${some(names)}.`,
       unsearchedFiles.length > 0 &&
-        `Files of these tasks that are not text, and were not searched: ${some(unsearchedFiles.map(named))}. --task erases them.`,
+        `Files whose contents could not be searched: ${some(unsearchedFiles.map(named))}. --task erases them.`,
     ]),
   ];
 }

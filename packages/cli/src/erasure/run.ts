@@ -44,7 +44,7 @@ export async function runErasure(given: string[], options: Options): Promise<voi
   }
   const phrases = Array.isArray(wanted) ? wanted : null;
   const commits = phrases && (await commitsHolding(dir, phrases));
-  const { samples: _, namedAgents: __, ...found } = preview;
+  const { samples: _, namedAgents: __, clearedFiles: ___, ...found } = preview;
   const reach = isEmpty(preview)
     ? []
     : describeReach(preview, phrases ? matcherOf(phrases).erase : () => ERASED);
@@ -80,7 +80,7 @@ async function subjectOf({ owner }: CompanyData, wanted: string[] | number): Pro
   if (Array.isArray(wanted)) return wordsSubject(wanted);
   const task = await findTask(owner.session, wanted);
   if (!task) throw new Failure("refused", `There is no ${taskLabel(wanted)}. \`agent-os tasks\` lists them.`);
-  return taskSubject(task);
+  return taskSubject(owner.session, task);
 }
 
 async function isConfirmed(): Promise<boolean> {

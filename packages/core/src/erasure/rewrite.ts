@@ -3,7 +3,7 @@ const OWN_WORDS = new Set(
   `group_id id kind type status state level class tool tools role model servedBy stop outcome how ruling report chore
   form agent assignee owner from holder created_by granted_by added_by queue strand key scope terms period hash sha shared
   fingerprint commit branch team channel named card ping tier textField media_type mediaType as conversation resumed
-  day declared_in embedded_by`.split(/\s+/),
+  day declared_in embedded_by ts threadTs timeZone snapshot`.split(/\s+/),
 );
 const IDENTIFIER = /^[\w.:/#*+-]+$/;
 const MACHINE_MADE = new RegExp(
@@ -19,22 +19,24 @@ const MACHINE_MADE = new RegExp(
 const FIXED_NAMES = new Set(["project", "path", "paths"]);
 
 export interface Rewriting {
-  rewrite(text: string): string;
+  /** `task` is that of the nearest JSON object around the text that names one. */
+  rewrite(text: string, task?: number): string;
   /** Told of each text that would change, and whether it is a name that has to stay. */
   onMatch(text: string, isFixed: boolean): void;
 }
 
 /** A column's value with all its free text rewritten, however deep in JSON. Keys and structure stay. */
-export function rewriteFreeText(value: unknown, name: string, rewriting: Rewriting): unknown {
-  if (Array.isArray(value)) return value.map((item) => rewriteFreeText(item, name, rewriting));
+export function rewriteFreeText(value: unknown, name: string, rewriting: Rewriting, task?: number): unknown {
+  if (Array.isArray(value)) return value.map((item) => rewriteFreeText(item, name, rewriting, task));
   if (value !== null && typeof value === "object") {
+    const within = "task" in value && typeof value.task === "number" ? value.task : task;
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, rewriteFreeText(item, key, rewriting)]),
+      Object.entries(value).map(([key, item]) => [key, rewriteFreeText(item, key, rewriting, within)]),
     );
   }
   if (typeof value !== "string" || MACHINE_MADE.test(value)) return value;
   if (OWN_WORDS.has(name) && IDENTIFIER.test(value)) return value;
-  const rewritten = rewriting.rewrite(value);
+  const rewritten = rewriting.rewrite(value, task);
   if (rewritten === value) return value;
   rewriting.onMatch(value, FIXED_NAMES.has(name));
   return FIXED_NAMES.has(name) ? value : rewritten;

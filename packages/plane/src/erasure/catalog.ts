@@ -18,8 +18,9 @@ const DERIVED = ["passages", "postings", "posting_packs", "shelves"];
 
 const TABLES = sql`
   select json_build_object('name', relname, 'columns', json_agg(attname order by attnum),
-    'keys', array(select attname from pg_index join pg_attribute on attrelid = indrelid and attnum = any (indkey)
-      where indrelid = tables.oid and indisunique),
+    'keys', array(select attname from pg_index join pg_attribute on attrelid = indrelid
+      where indrelid = tables.oid and indisunique
+        and (attnum = any (indkey) or pg_get_expr(indexprs, indrelid) ~ ('\\m' || attname || '\\M'))),
     'hasTask', exists (select from pg_attribute where attrelid = tables.oid and attname = 'task' and atttypid = 'integer'::regtype))
   from pg_class tables
   join pg_attribute on attrelid = tables.oid and attnum > 0 and not attisdropped and attgenerated = ''

@@ -6,7 +6,7 @@ import { type Database, queryRow, type Session } from "../database.ts";
 import { list, NOW, TASK } from "../fragments.ts";
 import { changeTask } from "../transact.ts";
 import { readTextTables } from "./catalog.ts";
-import { type FoundFile, type Objects, removeErasedObjects, withdrawFiles } from "./files.ts";
+import { type Objects, removeErasedObjects, surveyFiles, withdrawFiles } from "./files.ts";
 import type { Preview } from "./preview.ts";
 import { rewriteRows } from "./rewrite-rows.ts";
 import type { Subject } from "./subject.ts";
@@ -27,7 +27,7 @@ export async function erase(
 ): Promise<void> {
   const cause = `erasure:${crypto.randomUUID()}`;
   const { files, tasks, rows } = shown;
-  await eraseOnce(database, subject, files, cause);
+  const cleared = await eraseOnce(database, objects, subject, shown.clearedFiles, cause);
   await changeTask(database, null, { actor: API_ACTOR, cause }, (change) => {
     const by = subject.task ? "task" : "words";
     change.record("data.erased", {
@@ -35,7 +35,7 @@ export async function erase(
     });
     return undefined;
   });
-  await eraseOnce(database, subject, [], cause);
+  await eraseOnce(database, objects, subject, cleared, cause);
   // The planner's statistics hold samples of each column.
   const sampled = [...Object.keys(rows), "passages", "postings", "posting_packs"].map(
     (name) => sql`agent_os.${sql.identifier(name)}`,
@@ -44,14 +44,17 @@ export async function erase(
   await removeErasedObjects(database.session, objects);
 }
 
+/** Returns the files that are known to stay. */
 async function eraseOnce(
   database: Database,
+  objects: Objects,
   subject: Subject,
-  files: FoundFile[],
+  clearedBefore: number[],
   cause: string,
-): Promise<void> {
+): Promise<number[]> {
   const found = await survey(database, subject);
-  if (found.rows.size === 0 && files.length === 0) return;
+  const { erased: files, cleared } = await surveyFiles(database.session, objects, subject, clearedBefore);
+  if (found.rows.size === 0 && files.length === 0) return cleared;
   await database.session.transaction(async (session) => {
     await session.execute(sql`set local statement_timeout = 0`);
     const runs = new Set([...found.runs, ...(await withdrawFiles(session, files))]);
@@ -69,15 +72,18 @@ async function eraseOnce(
     await session.execute(sql`
       with emptied as (update agent_os.runs set prompt = null where id = any (${sql.param([...runs])}))
       delete from agent_os.run_messages where run = any (${sql.param([...runs])})`);
+    // Taking the words out of a new file's name would hide it from the next look, and leave its bytes.
+    const goingWhole = subject.task ? ["run_messages"] : ["run_messages", "attachments"];
     for (const table of await readTextTables(session)) {
       const isAffected = found.rows.has(table.name) || WRITTEN_WHILE_STOPPING.includes(table.name);
-      if (isAffected && table.name !== "run_messages") await rewriteRows(session, table, subject);
+      if (isAffected && !goingWhole.includes(table.name)) await rewriteRows(session, table, subject);
     }
     await session.execute(sql`
       update agent_os.memories set state = 'forgotten' where task = ${subject.task?.id ?? null} and state in ('active', 'offered')`);
     // A cache of git, in base64.
     await session.execute(sql`delete from agent_os.fetched_blobs`);
   });
+  return cleared;
 }
 
 const Locked = z.object({ now: z.coerce.date(), tasks: z.array(Task) });

@@ -1,5 +1,5 @@
 import { ERASED } from "@agent-os/core";
-import { and, eq, inArray, ne, sql } from "drizzle-orm";
+import { and, eq, inArray, not, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
 import { attachments } from "../schema/index.ts";
 import type { Subject } from "./subject.ts";
@@ -19,24 +19,40 @@ export interface FoundFile {
 export interface FileSurvey {
   /** Each goes whole. */
   erased: FoundFile[];
-  /** Those that are not text, such as images and PDFs. Only their names were searched. */
+  /** Those that are not text, such as images and PDFs, or are yet to come from chat. Only their names were searched. */
   unsearched: FoundFile[];
+  /** Stored files that stay. An object never changes, so these need not be read again. */
+  cleared: number[];
 }
 
-export async function surveyFiles(session: Session, objects: Objects, subject: Subject): Promise<FileSurvey> {
-  const found: FileSurvey = { erased: [], unsearched: [] };
+const IS_ERASED = sql`(state = 'withdrawn' and name = ${ERASED})`;
+
+export async function surveyFiles(
+  session: Session,
+  objects: Objects,
+  subject: Subject,
+  cleared: number[] = [],
+): Promise<FileSurvey> {
+  const found: FileSurvey = { erased: [], unsearched: [], cleared: [...cleared] };
   const isOfTask = subject.task ? eq(attachments.task, subject.task.id) : undefined;
   const files = await session
     .select()
     .from(attachments)
-    .where(and(ne(attachments.name, ERASED), isOfTask))
+    .where(and(not(IS_ERASED), sql`id <> all (${sql.param(cleared)})`, isOfTask))
     .orderBy(attachments.id);
-  for (const { id, task, name, path, mediaType, source } of files) {
+  for (const { id, task, name, path, mediaType, source, state, legibility } of files) {
     const isKnown = subject.task !== null || subject.isIn(name) || subject.isIn(JSON.stringify(source));
-    const isOpaque = /^(image\/(?!svg)|audio\/|video\/|application\/pdf)/.test(mediaType);
-    const text = isKnown || isOpaque ? null : textOf((await objects.get(path)) ?? new Uint8Array());
-    if (isKnown || (text && subject.isIn(text))) found.erased.push({ id, task, name });
-    else if (text === null || text.includes("\0")) found.unsearched.push({ id, task, name });
+    const isOpaque =
+      legibility?.as !== "text" && /^(image\/(?!svg)|audio\/|video\/|application\/pdf)/.test(mediaType);
+    const bytes = isKnown || isOpaque ? null : await objects.get(path);
+    const text = bytes && textOf(bytes);
+    if (isKnown || (text && subject.isIn(text))) {
+      found.erased.push({ id, task, name });
+      continue;
+    }
+    if (state === "stored") found.cleared.push(id);
+    const isUnread = state === "stored" ? text === null || text.includes("\0") : source && "chatId" in source;
+    if (isUnread) found.unsearched.push({ id, task, name });
   }
   return found;
 }
@@ -55,7 +71,7 @@ export async function withdrawFiles(session: Session, files: FoundFile[]): Promi
   const ids = files.map(({ id }) => id);
   await session
     .update(attachments)
-    .set({ state: "withdrawn", name: ERASED, source: null })
+    .set({ state: "withdrawn", name: ERASED, source: null, legibility: null })
     .where(inArray(attachments.id, ids));
   const { rows } = await session.execute<{ run: string }>(
     sql`select distinct run from agent_os.run_messages where message::text ~ ${`F-(${ids.join("|")})(?![0-9])`}`,
@@ -65,7 +81,6 @@ export async function withdrawFiles(session: Session, files: FoundFile[]): Promi
 
 /** Every erased file's object, so that erasing again finishes what an outage of Storage left. */
 export async function removeErasedObjects(session: Session, objects: Objects): Promise<void> {
-  const isErased = and(eq(attachments.state, "withdrawn"), eq(attachments.name, ERASED));
-  const files = await session.select({ path: attachments.path }).from(attachments).where(isErased);
+  const files = await session.select({ path: attachments.path }).from(attachments).where(IS_ERASED);
   await objects.remove(files.map(({ path }) => path));
 }

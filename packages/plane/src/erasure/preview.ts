@@ -15,6 +15,8 @@ export interface Preview {
   /** Runs in flight that start again, and open requests that are dropped. */
   interrupts: { runs: number; actions: number };
   files: FoundFile[];
+  clearedFiles: number[];
+  schedules: number[];
   samples: string[];
   /** Agents whom the words name. Their ids are part of the log. */
   namedAgents: string[];
@@ -38,7 +40,7 @@ export async function previewErasure(
 ): Promise<Preview> {
   const found = await survey(database, subject, onStep);
   onStep?.("files");
-  const { erased, unsearched } = await surveyFiles(database.session, objects, subject);
+  const { erased, unsearched, cleared } = await surveyFiles(database.session, objects, subject);
   const ids = new Set([...found.tasks, ...erased.map(({ task }) => task)]);
   const actions = sql`count(*)::integer from agent_os.actions where id = any (${sql.param([...found.actions])})`;
   const statement = sql`
@@ -59,13 +61,16 @@ export async function previewErasure(
     transcripts: found.runs.size,
     interrupts,
     files: erased,
+    clearedFiles: cleared,
+    schedules: found.schedules,
     samples: [...found.samples],
     namedAgents: agents
       .filter(({ id, name }) => subject.isIn(id) || subject.isIn(name))
       .map(({ name }) => name),
     remains: {
       database: Object.fromEntries([...found.staying].map(([table, names]) => [table, [...names]])),
-      unsearchedFiles: unsearched.filter(({ task }) => ids.has(task)),
+      // Those of the tasks that mention the words come first.
+      unsearchedFiles: unsearched.toSorted((a, b) => Number(ids.has(b.task)) - Number(ids.has(a.task))),
       outwardActions: outward,
     },
   };

@@ -53,6 +53,7 @@ function examine(found: z.infer<typeof Found>, { columns }: TextTable, { rewrite
 
 /** The log never changes, and policy changes only in git: erasing an address from a rule could let mail reach it. */
 export function mustStay({ name }: TextTable, { row }: Hit): boolean {
-  const isPolicyFile = name === "files" && /^(ORG\.md$|decisions\/)/.test(String(row.path));
-  return isPolicyFile || ["events", "decisions", "agents", "company", "tokens"].includes(name);
+  const source = name === "files" ? row.path : row.declared_in;
+  const isPolicy = /^(ORG\.md$|decisions\/)/.test(String(source));
+  return isPolicy || ["events", "decisions", "agents", "company", "tokens"].includes(name);
 }

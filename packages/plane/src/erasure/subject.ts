@@ -1,11 +1,22 @@
-import { ERASED, matcherOf, Phrases, type Task, taskLabel } from "@agent-os/core";
+import {
+  ERASED,
+  fileLabel,
+  matcherOf,
+  memoryLabel,
+  Phrases,
+  type Rewriting,
+  type Task,
+  taskLabel,
+} from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { queryRow, type Session } from "../database.ts";
 import type { TextTable } from "./catalog.ts";
 
 /** Rows of one table that may have to change, and what becomes of each text in them. */
 export interface Rule {
   where: SQL;
-  rewrite(text: string): string;
+  rewrite: Rewriting["rewrite"];
 }
 
 /** What is to be erased. */
@@ -30,21 +41,41 @@ export function wordsSubject(phrases: string[]): Subject {
   };
 }
 
+/** These may quote any part of a task, and nothing needs their text. */
+const QUOTING_ANYTHING = ["run_messages", "runs", "messages"];
+
+const Belongings = z.object({ memories: z.array(z.int()), files: z.array(z.int()) });
+
 /** A task's own rows lose all their text. Elsewhere, its title goes wherever it is quoted beside its number. */
-export function taskSubject(task: Task): Subject {
-  const label = `${taskLabel(task.id)}(?![0-9])`;
-  const isIn = (text: string): boolean => new RegExp(label).test(text);
+export async function taskSubject(session: Session, task: Task): Promise<Subject> {
+  const { memories, files } = await queryRow(
+    session,
+    Belongings,
+    sql`select array(select id from agent_os.memories where task = ${task.id}) as memories,
+      array(select id from agent_os.attachments where task = ${task.id}) as files`,
+  );
+  const labels = [taskLabel(task.id), ...memories.map(memoryLabel), ...files.map(fileLabel)];
+  // A line break in raw JSON puts a letter before the label.
+  const mention = String.raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:${labels.join("|")})(?![0-9])`;
+  const mentioning = new RegExp(mention);
+  const isIn = (text: string): boolean => mentioning.test(text);
   const withoutTitle = Phrases.safeParse([task.title]).success
     ? matcherOf([task.title]).erase
     : (text: string) => text;
   const blank = (text: string): string => text && ERASED;
 
   function quoting(table: TextTable): Rule {
-    if (table.name === "rollbacks")
-      return { where: sql`items @> ${JSON.stringify([{ task: task.id }])}`, rewrite: withoutTitle };
-    // A transcript or a receipt may quote any part of the task, and nothing needs either.
-    const rewrite = ["run_messages", "messages"].includes(table.name) ? blank : withoutTitle;
-    return { where: sifting(table, label), rewrite: (text) => (isIn(text) ? rewrite(text) : text) };
+    if (table.name === "rollbacks") {
+      return {
+        where: sql`items @> ${JSON.stringify([{ task: task.id }])}`,
+        rewrite: (text, within) => (within === task.id ? blank(text) : text),
+      };
+    }
+    const rewrite = QUOTING_ANYTHING.includes(table.name) ? blank : withoutTitle;
+    // Every run's tools give T-42 and M-7 as examples, so a run is found by the memories that it was given.
+    const where =
+      table.name === "runs" ? sql`memories_read && ${sql.param(memories)}` : sifting(table, mention);
+    return { where, rewrite: (text) => (isIn(text) ? rewrite(text) : text) };
   }
 
   return {
@@ -68,13 +99,14 @@ function ownRows({ name, hasTask }: TextTable, { id, thread }: Task): SQL | null
     case "tasks":
       return sql`id = ${id}`;
     case "event_texts":
-      return sql`id in (select text_id from agent_os.events where task = ${id})`;
+      return sql`id in (select text_id from agent_os.events where task = ${id}
+        or type = 'rollback.failed' and data->>'action' in (select id::text from agent_os.actions where task = ${id}))`;
     case "run_messages":
       return sql`run in (${runs})`;
     case "messages":
       return sql`effects->>'task' = ${`${id}`}`;
     case "jobs":
-      return sql`(${`${id}`} in (work->>'task', work#>>'{to,task}', work#>>'{message,task}')
+      return sql`(${`${id}`} in (work->>'task', work#>>'{to,task}', work#>>'{message,task}', work#>>'{deed,task}')
         or work#>>'{message,place,threadTs}' = ${thread?.ts ?? null})`;
     // The rest of a run's row is only names, sizes and hashes.
     case "runs":

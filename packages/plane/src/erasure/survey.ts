@@ -16,6 +16,8 @@ export interface Survey {
   /** Those whose transcripts go. */
   runs: Set<string>;
   actions: Set<string>;
+  /** Those that go whole, because their names hold the words. */
+  schedules: number[];
   /** Some of the texts that change. */
   samples: Set<string>;
   /** What holds the words and has to stay, by table. */
@@ -34,6 +36,7 @@ export function survey(
       tasks: new Set(subject.task ? [subject.task.id] : []),
       runs: new Set(),
       actions: new Set(),
+      schedules: [],
       samples: new Set(),
       staying: new Map(),
     };
@@ -61,7 +64,9 @@ function note(found: Survey, table: TextTable, hit: Hit, subject: Subject): bool
   const { name } = table;
   const { row, texts, fixed } = hit;
   const stays = mustStay(table, hit);
-  const names = stays ? [String(row.path ?? row.name ?? fixed[0] ?? texts[0])] : fixed.filter(subject.isIn);
+  const names = stays
+    ? [String(row.path ?? row.declared_in ?? row.name ?? fixed[0] ?? texts[0])]
+    : fixed.filter(subject.isIn);
   for (const each of names) found.staying.set(name, (found.staying.get(name) ?? new Set()).add(each));
   if (stays || texts.length === 0) return false;
 
@@ -71,6 +76,7 @@ function note(found: Survey, table: TextTable, hit: Hit, subject: Subject): bool
   if (name === "tasks") found.tasks.add(Number(row.id));
   if (name === "runs") found.runs.add(String(row.id));
   if (name === "run_messages") found.runs.add(String(row.run));
+  if (name === "schedules" && "name" in hit.patch) found.schedules.push(Number(row.id));
   if (name === "actions") found.actions.add(String(row.id));
   if (!isTranscript && typeof row.task === "number") found.tasks.add(row.task);
   return true;
