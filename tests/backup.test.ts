@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { git } from "@agent-os/local";
 import { backUp, inspectArchive, restore } from "@agent-os/local/backup";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { emailTo, makeBusy } from "../scripts/busy-company.ts";
@@ -35,6 +36,12 @@ async function press(task, { ts }, label) {
 
 beforeAll(async () => {
   past.token = await makeBusy(company, company.dir);
+  // Enough for the tick to pack their postings.
+  await company.api("/memories", {
+    memories: Array.from({ length: 600 }, (_, n) => ({ text: `Shell ${n}` })),
+  });
+  await company.tick();
+  await quiet();
   await company.sql(`
     insert into agent_os.jobs (queue, priority, due_at, parked, work) values ('posts', 3, now(), true,
       '{"kind": "post", "to": {"named": "ops"}, "post": {"from": null, "markdown": "An old post"}}');
@@ -47,6 +54,7 @@ beforeAll(async () => {
   scriptRuns(company, finish("Done"));
   await company.slack.say({ channel: "ops", text: "resume kai" });
   await company.slack.say({ channel: "ops", text: "cancel T-2" });
+  await company.slack.say({ channel: "ops", text: "decide: Invoices go out on Mondays" });
   past.lost = await company.api("/tasks", { title: "Made after the backup", status: "proposed" });
   await quiet();
   expect(mail.to("approved@customer.test")).toHaveLength(1);
@@ -67,13 +75,14 @@ test("every table is one that a restore is known to keep or to amend", async () 
     expect(summary.rows[table] ?? 0, table).toBe(rows.length);
 });
 
-test("the archive is private, holds no secret, and is never overwritten", async () => {
+test("the archive is private, holds no secret, stays out of git, and is never overwritten", async () => {
   expect((await stat(archive)).mode & 0o777).toBe(0o600);
   const secrets = JSON.parse(await readFile(join(company.dir, ".agent-os/secrets.json"), "utf8"));
   const text = gunzipSync(await readFile(archive)).toString();
   expect(text).toContain("Ottoline");
   for (const secret of [...Object.values(secrets), past.token, mail.settings.RESEND_API_KEY])
     expect(text.includes(secret)).toBe(false);
+  expect(`${await git(company.dir, ["check-ignore", "acme.tar.gz"])}`).toContain("acme.tar.gz");
   await expect(backUp({ dir: company.dir }, archive)).rejects.toThrow("a backup replaces nothing");
 });
 
@@ -87,6 +96,8 @@ test("a company with work is replaced only when told, and is backed up first", a
   expect(voided).toMatchObject({ grants: 1, posts: 1, tokens: 1 });
   expect(warnings).toEqual([]);
   expectNothingLost(past.rows, await rowsOf(company.owner));
+  expect(past.rows.posting_packs).not.toEqual([]);
+  expect((await company.api("/recall?q=shell+7")).results[0].text).toBe("Shell 7");
 });
 
 test("it says once in #ops what is void, and repeats nothing that was pending or has been said since", async () => {
@@ -100,6 +111,8 @@ test("it says once in #ops what is void, and repeats nothing that was pending or
   expect(said("ops").match(/Restored from the backup/g)).toHaveLength(1);
   expect(said("ops")).toMatch(/paused[\s\S]*1 approval void[\s\S]*1 API token revoked[\s\S]*`resume all`/);
   expect(said("ops")).not.toContain("An old post");
+  expect(said("ops").match(/New decision: Invoices/g)).toHaveLength(1);
+  expect(said("ops")).toMatch(/1 decision since the backup\W+Invoices/);
   expect(said("firehose").slice(past.firehose.length)).not.toMatch(/task\.(created|finished)|pricing/);
   expect((await company.task("T-2")).status).toBe("proposed");
   expect(await company.sql("select scope from agent_os.pauses where paused order by 1")).toEqual([

@@ -30,6 +30,7 @@ export const KEPT = [
   "model_calls",
   "okrs",
   "passages",
+  "posting_packs",
   "postings",
   "reports",
   "run_messages",

@@ -37,7 +37,11 @@ export const Work = z.discriminatedUnion("kind", [
     thread: Thread.nullable(),
     replyTo: Destination.nullable(),
   }),
-  z.object({ kind: z.literal("sync"), mirrored: z.string().nullish() }),
+  z.object({
+    kind: z.literal("sync"),
+    mirrored: z.string().nullish(),
+    isAfterRestore: z.boolean().optional(),
+  }),
   z.object({
     kind: z.literal("setup"),
     key: z.string(),

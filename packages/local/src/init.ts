@@ -29,7 +29,10 @@ export async function initCompany(dir: string): Promise<void> {
   try {
     for (const name of STARTER) await cp(join(PRODUCT_ROOT, name), join(dir, name), { recursive: true });
     await makeWritable(dir);
-    await writeFile(join(dir, ".gitignore"), `${STATE_FOLDER}/\n.dev.vars\n.deploy.vars*\n`);
+    await writeFile(
+      join(dir, ".gitignore"),
+      `${STATE_FOLDER}/\n.dev.vars\n.deploy.vars*\n*.tar.gz\n*.tar.gz.*\n`,
+    );
     await writeFile(settingsPath(dir), SETTINGS_TEMPLATE, { mode: 0o600 });
     await git(dir, ["init", "--initial-branch=main"]);
     await git(dir, ["add", "."]);

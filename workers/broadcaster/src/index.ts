@@ -30,7 +30,7 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
   protected override async work(work: Work, job: Job): Promise<void> {
     if (work.kind === "firehose") return postFirehose(job);
     const github = (): GitHub => new GitHub(readSettings(GitHubSettings, this.env, "broadcaster"));
-    if (work.kind === "sync") return syncCompany(job, github(), work.mirrored);
+    if (work.kind === "sync") return syncCompany(job, github(), work);
     if (work.kind === "decide") return decide(job, github(), work);
     if (work.kind === "setup") return commitSetup(job, github(), work);
     if (work.kind === "undo") return undoInRepo(job, github(), work);

@@ -23,6 +23,7 @@ export function describeVoided({ grants, posts, commands, tokens, nextTask }: Vo
     tokens > 0 && `${count(tokens, "API token")} revoked.`,
     "Earlier buttons do nothing. Open proposals and requests have new ones.",
     "Nothing said since the backup is acted on, and missed schedules are skipped.",
+    "Anything erased or forgotten since the backup is back.",
     `New tasks start at ${taskLabel(nextTask)}.`,
   ].filter((line) => line !== false);
 }
@@ -34,6 +35,7 @@ export function announceRestore(
 ): void {
   change.record("company.restored", { data: { takenAt, ...voided } });
   change.setPause({ scope: EVERYONE, paused: true, saidAt: restoredAt });
+  change.enqueue({ kind: "sync", isAfterRestore: true });
   const lines = [
     `♻️ **Restored from the backup of ${formatTime(takenAt, timeZone)}.** Everyone is paused.`,
     describeVoided(voided)

@@ -19,6 +19,8 @@ export interface Synced {
   push: Push;
   decisions: Delta<Decision>;
   problems: Problem[];
+  /** The company that was replaced may have announced each of these already. */
+  isAfterRestore?: boolean | undefined;
 }
 
 const PROBLEM_HEADINGS = {
@@ -35,7 +37,7 @@ const DIFFERENCES_LOGGED = 50;
 export function announceSync(
   change: Change,
   before: Mirror,
-  { head, push, decisions, problems }: Synced,
+  { head, push, decisions, problems, isAfterRestore }: Synced,
 ): void {
   const differences = compareDecisions(before.decisions, decisions);
   for (const commit of push.commits) logCommit(change, commit);
@@ -55,8 +57,9 @@ export function announceSync(
   }
 
   const news = differences.filter(({ kind }) => kind !== "renamed");
-  const isSummed = news.length > (before.head === null ? 0 : ANNOUNCED_ONE_BY_ONE);
-  const posts = isSummed ? [summary(news, before.head ? "updated" : "loaded")] : oneByOne(news);
+  const isSummed = news.length > (before.head === null || isAfterRestore ? 0 : ANNOUNCED_ONE_BY_ONE);
+  const verb = isAfterRestore ? "since the backup" : "updated";
+  const posts = isSummed ? [summary(news, before.head ? verb : "loaded")] : oneByOne(news);
   for (const [severity, heading] of Object.entries(PROBLEM_HEADINGS)) {
     const lines = problems
       .filter((problem) => problem.severity === severity)

@@ -1,5 +1,5 @@
 import { isCompanyFile, MAX_FILE_BYTES } from "@agent-os/company";
-import { EDITOR, errorMessage, Outage, Postponed } from "@agent-os/core";
+import { EDITOR, errorMessage, Outage, Postponed, type WorkOf } from "@agent-os/core";
 import { type FetchedBlob, keepBlobs, readHealth, readMirror, writeMirror } from "@agent-os/plane";
 import type { Job } from "@agent-os/runtime";
 import pMap from "p-map";
@@ -11,17 +11,19 @@ import { base64Of, headOf, treeOf } from "./tree.ts";
 
 const BLOBS_PER_CHECKPOINT = 100;
 
+type Occasion = Omit<WorkOf<"sync">, "kind">;
+
 /** Brings the mirror up to the branch's head. It leaves the job open, so that a commit's job can end with it. */
-export async function syncCompany(job: Job, github: GitHub, mirrored?: string | null): Promise<void> {
+export async function syncCompany(job: Job, github: GitHub, occasion: Occasion = {}): Promise<void> {
   try {
-    await sync(job, github, mirrored);
+    await sync(job, github, occasion);
   } catch (error) {
     // A commit that is in git has happened, and must not be reported as failed for want of a read.
     throw error instanceof GitHubRefusal ? new Outage(errorMessage(error)) : error;
   }
 }
 
-async function sync(job: Job, github: GitHub, mirrored: string | null | undefined): Promise<void> {
+async function sync(job: Job, github: GitHub, { mirrored, isAfterRestore }: Occasion): Promise<void> {
   const { database, lease } = job;
   const head = await headOf(github);
   if (head === mirrored || head === (await readHealth(database.session)).head) return;
@@ -36,7 +38,7 @@ async function sync(job: Job, github: GitHub, mirrored: string | null | undefine
   const { org, problems, ...changes } = readChanges(before, entries, texts);
   const agents = org.agents.some(({ id }) => id === EDITOR.id) ? org.agents : [...org.agents, EDITOR];
   await writeMirror(database, lease, { head, org: { ...org, agents }, ...changes }, (change) =>
-    announceSync(change, before, { head, push, decisions: changes.decisions, problems }),
+    announceSync(change, before, { head, push, decisions: changes.decisions, problems, isAfterRestore }),
   );
 }
 
