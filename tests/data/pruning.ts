@@ -77,6 +77,11 @@ export function testPruning(company) {
     await company.untilStatus(kept.open, "blocked");
   });
 
+  test("deleting a message whose row is pruned still hides its words from agents", async () => {
+    await company.slack.remove({ channel: "planning", ts: kept.request.ts });
+    await expect.poll(() => count(`event_texts where retracted and text->>'title' ~* 'pebbles'`)).toBe(1);
+  });
+
   test("packing postings changes no search, and what is erased leaves the packs", async () => {
     const texts = Array.from(
       { length: 1_150 },

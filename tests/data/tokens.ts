@@ -17,6 +17,7 @@ const WITHOUT_TOKEN = ["GET /health", "GET /openapi.json", "POST /slack/events",
 const OPEN = {
   "GET /api/tasks": ["read", true],
   "GET /api/tasks/:id": ["read", true],
+  "GET /api/tasks/:id/files/:file": ["read", true],
   "GET /api/events": ["read", true],
   "GET /api/recall": ["read", true],
   "GET /api/status": ["read", false],
@@ -109,6 +110,18 @@ export function testTokens(company) {
     expect((await kai.request(`/tasks/${task.id}`)).status).toBe(404);
     expect(JSON.stringify(await kai.api("/tasks"))).not.toContain("Tidying");
     await setChore(null);
+  });
+
+  test("an agent's token is not shown a request that was deleted", async () => {
+    const { ts } = await company.slack.say({ channel: "planning", text: "Kai: look up the numbat" });
+    await company.settle();
+    const [task] = (await as(held.kai).api("/tasks?limit=1")).tasks;
+    expect(task.title).toContain("numbat");
+    await company.slack.remove({ channel: "planning", ts });
+    await company.settle();
+    expect((await as(held.kai).request(`/tasks/${task.id}`)).status).toBe(404);
+    expect(JSON.stringify(await as(held.kai).api("/tasks"))).not.toContain("numbat");
+    expect((await as(held.read).task(task.id)).title).toContain("numbat");
   });
 
   test("a pause and ORG.md's tools bind an agent's token", async () => {

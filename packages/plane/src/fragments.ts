@@ -29,8 +29,10 @@ export const TASK: SQL = jsonOf(tasks, `, 'actions', ${OPEN_ACTIONS}`);
 export const AGENT: SQL = jsonOf(agents);
 export const IS_OPEN: SQL = sql.raw(`tasks.status not in ('${ENDED_STATUSES.join("', '")}')`);
 
-/** The editor has read private memories, so no agent is shown its tasks. */
-export const IS_OPEN_TO_AGENTS: SQL = sql.raw("tasks.chore is distinct from 'tidy-memory'");
+/** The editor has read private memories, so no agent is shown its tasks, nor one whose request was taken back. */
+export const IS_OPEN_TO_AGENTS: SQL = sql.raw(`(tasks.chore is distinct from 'tidy-memory' and not coalesce((
+  select (select retracted from agent_os.event_texts where id = request.text_id) from agent_os.events request
+  where request.task = tasks.id order by request.id limit 1), false))`);
 
 export const PAUSES: SQL = sql`(select coalesce(json_agg(${jsonOf(pauses)}), '[]') from agent_os.pauses)`;
 

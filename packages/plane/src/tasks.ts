@@ -2,7 +2,7 @@ import { Change, Colleague, Task, type TaskDraft } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, queryRow, type Session } from "./database.ts";
-import { COLLEAGUES, IS_OPEN, IS_OPEN_TO_AGENTS, list, NOW, TASK, taskById } from "./fragments.ts";
+import { COLLEAGUES, IS_OPEN, IS_OPEN_TO_AGENTS, list, NOW, TASK, taskById, taskWhere } from "./fragments.ts";
 import { type Cause, transact } from "./transact.ts";
 
 export async function nextTaskId(session: Session): Promise<number> {
@@ -13,6 +13,12 @@ export async function nextTaskId(session: Session): Promise<number> {
 export async function findTask(session: Session, id: number): Promise<Task | null> {
   return (await queryRow(session, z.object({ task: Task.nullable() }), sql`select ${taskById(id)} as task`))
     .task;
+}
+
+/** Null for a task that no run could open either. */
+export async function findTaskForAgent(session: Session, id: number): Promise<Task | null> {
+  const statement = sql`select ${taskWhere(sql`id = ${id} and ${IS_OPEN_TO_AGENTS}`)} as task`;
+  return (await queryRow(session, z.object({ task: Task.nullable() }), statement)).task;
 }
 
 export interface TaskFilter {

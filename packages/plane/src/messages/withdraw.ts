@@ -1,4 +1,4 @@
-import { Change, Effects, readingKey, type Withdrawal, Workspace, withdraw } from "@agent-os/core";
+import { Change, Effects, readingKey, threadAt, type Withdrawal, Workspace, withdraw } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { isRefused } from "../commit.ts";
@@ -48,6 +48,10 @@ export async function receiveWithdrawal(database: Database, withdrawal: Withdraw
       );
       const alongside = [key, ...unspent].map((taken) => recording(session, { key: taken, ref, saidAt }));
       alongside.push(...moved.map((id) => retracting(id, ref)));
+      // Once a message's row is pruned, only its thread tells which task has its words.
+      const thread = JSON.stringify(threadAt(withdrawal.place));
+      if (records.length === 0)
+        alongside.push(retracting(sql`(select id from agent_os.tasks where thread = ${thread}::jsonb)`, ref));
       alongside.push(...(await withdrawingMemory(session, change, withdrawal)));
       alongside.push(...(await withdrawingFiles(session, change, withdrawal)));
       return { result: undefined, change, alongside };

@@ -8,7 +8,7 @@ import {
   textUpTo,
   toApiTask,
 } from "@agent-os/core";
-import { createTask, filesOfTasks, findTask, listTasks } from "@agent-os/plane";
+import { createTask, filesOfTasks, findTask, findTaskForAgent, listTasks } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { routes } from "../app.ts";
@@ -98,10 +98,10 @@ tasks.openapi(
   }),
   async (context) => {
     const { id } = context.req.valid("param");
-    const task = await findTask(context.var.database.session, id);
-    const isHidden = context.var.caller.agent && task?.chore === "tidy-memory";
-    if (!task || isHidden) refuse(404, `There is no ${taskLabel(id)}. GET /api/tasks lists the tasks.`);
-    return context.json(toApiTask(task, await filesOfTasks(context.var.database.session, [id])), 200);
+    const { database, caller } = context.var;
+    const task = await (caller.agent ? findTaskForAgent : findTask)(database.session, id);
+    if (!task) refuse(404, `There is no ${taskLabel(id)}. GET /api/tasks lists the tasks.`);
+    return context.json(toApiTask(task, await filesOfTasks(database.session, [id])), 200);
   },
 );
 
