@@ -1,9 +1,9 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import { downloadFile, type SlackClient, shareFile, slackClient } from "@agent-os/chat/slack/outbound";
+import { downloadFile, shareFile, slackClient } from "@agent-os/chat/slack/outbound";
 import { errorMessage, fileLabel, Outage, type WorkOf } from "@agent-os/core";
 import { findFile, recordShare } from "@agent-os/plane";
 import { type Download, type Job, readSettings } from "@agent-os/runtime";
-import { openThread } from "./posts.ts";
+import { type Chat, openThread } from "./posts.ts";
 import { SlackSettings } from "./settings.ts";
 
 /** Serves the runner, which does not hold Slack's token. */
@@ -22,16 +22,12 @@ export class ChatFiles extends WorkerEntrypoint {
 }
 
 /** A deliverable's text travels in its job, as a post's does, so the broadcaster never needs Storage. */
-export async function shareDeliverable(
-  job: Job,
-  slack: SlackClient,
-  work: WorkOf<"share-file">,
-): Promise<void> {
-  await openThread(job, slack, { kind: "thread", task: work.task });
+export async function shareDeliverable(job: Job, chat: Chat, work: WorkOf<"share-file">): Promise<void> {
+  await openThread(job, chat, { kind: "thread", task: work.task });
   const found = await findFile(job.database.session, work.file);
   if (!found?.isVisible || !found.task.thread) return;
   const { file } = found;
-  await shareFile(slack, {
+  await shareFile(chat.slack, {
     thread: found.task.thread,
     name: file.name,
     title: `${fileLabel(file.id)} ${file.name}`,

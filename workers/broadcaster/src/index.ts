@@ -42,7 +42,7 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
       case "post":
         return deliverPost(job, chat, work);
       case "share-file":
-        return shareDeliverable(job, slack, work);
+        return shareDeliverable(job, chat, work);
       case "thread":
         return openThread(job, chat, work);
       case "action-card":
