@@ -216,6 +216,13 @@ describe("what a call is charged", () => {
     expect(await company.command(`spend ${task.id}`)).toContain("1 cut short");
   });
 
+  test("its reservation when cut before its first event", async () => {
+    const task = await run("kai", { text: "Unheard", cut: "at once" }, costing(1, finish("Ok")));
+    const [cut] = await callsOf(task);
+    expect(cut.state).toBe("interrupted");
+    expect(cut.microdollars).toBeGreaterThan(160_000);
+  });
+
   test("its reservation, once, when its lease is lost", async () => {
     const { promise, resolve } = Promise.withResolvers();
     scriptRuns(company, promise, costing(1, finish("From the new holder")));

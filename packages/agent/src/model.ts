@@ -42,14 +42,17 @@ export function anthropicModel(apiKey: string, baseURL: string | undefined): Mod
         elapsedMs,
       };
     } catch (error) {
-      const wasRefused = !partial && !deadline.signal.aborted && error instanceof Anthropic.APIError;
+      // Once the API has said 200 the model is at work, even if the connection breaks before its first event.
+      const hadBegun =
+        partial !== undefined || (!!stream.response && error instanceof Anthropic.APIConnectionError);
+      const wasRefused = !hadBegun && !deadline.signal.aborted && error instanceof Anthropic.APIError;
       return {
         stop: deadline.signal.aborted ? "timed_out" : "interrupted",
         content: [],
         usage: wasRefused ? NO_USAGE : null,
         servedBy: partial?.model ?? null,
-        elapsedMs: partial || deadline.signal.aborted ? Date.now() - startedAt : 0,
-        setback: setbackFor(error, partial !== undefined),
+        elapsedMs: hadBegun || deadline.signal.aborted ? Date.now() - startedAt : 0,
+        setback: setbackFor(error, hadBegun),
       };
     } finally {
       clearTimeout(timer);

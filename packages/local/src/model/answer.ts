@@ -16,8 +16,8 @@ export interface Answer {
   stop?: string;
   /** Replaces the simulated counts. */
   usage?: Partial<Usage>;
-  /** Breaks the connection part of the way through. */
-  cut?: true;
+  /** Breaks the connection part of the way through, or between the headers and the first event. */
+  cut?: true | "at once";
   /** Ends the stream part of the way through with an error event of this type. */
   streamError?: string;
 }

@@ -37,11 +37,12 @@ async function send(
   response: ServerResponse,
   contentType: string,
   frames: string[],
-  cut: boolean | undefined,
+  cut: Answer["cut"],
   delayMs: number,
 ): Promise<void> {
   response.writeHead(200, { "content-type": contentType, "request-id": newId("req") });
-  for (const frame of delayMs > 0 ? frames : [frames.join("")]) {
+  const writes = delayMs > 0 ? frames : [frames.join("")];
+  for (const frame of cut === "at once" ? ["\n"] : writes) {
     if (delayMs > 0) await sleep(delayMs / frames.length, undefined, { ref: false });
     if (response.destroyed) return;
     response.write(frame);
