@@ -93,6 +93,15 @@ test("a repeated Idempotency-Key acts once", async () => {
   expect((await other.json()).reply).toContain("In a task's thread");
 });
 
+test("a task that is sent again with its Idempotency-Key is created once", async () => {
+  const send = async (title) =>
+    (await company.request("/tasks", { title }, { "idempotency-key": "k" })).json();
+  const sent = [...(await Promise.all([send("Once"), send("Once"), send("Once")])), await send("Once")];
+  const made = (await company.api("/tasks")).tasks.filter(({ title }) => title === "Once");
+  expect(sent.map(({ id }) => [id])).toEqual(Array(4).fill(made.map(({ id }) => id)));
+  expect((await send("Another")).title).toBe("Another");
+});
+
 test("the API publishes OpenAPI", async () => {
   const { openapi, paths } = await (await fetch(`${company.url}/openapi.json`)).json();
   expect(openapi).toBe("3.1.0");

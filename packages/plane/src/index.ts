@@ -15,6 +15,7 @@ export * from "./jobs/claim.ts";
 export { LEASE_MS, type Lease, renewLease, workOf } from "./jobs/lease.ts";
 export { recordSetback } from "./jobs/setbacks.ts";
 export { importMemories } from "./memories/import.ts";
+export { createTaskOnce } from "./messages/create-once.ts";
 export { answerOnce, NotConnected, receive } from "./messages/receive.ts";
 export { readSituation } from "./messages/situation.ts";
 export * from "./messages/withdraw.ts";

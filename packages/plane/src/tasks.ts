@@ -1,6 +1,7 @@
 import { Change, Colleague, Task, type TaskDraft } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
+import type { Write } from "./commit.ts";
 import { type Database, queryRow, type Session } from "./database.ts";
 import { COLLEAGUES, IS_OPEN, IS_OPEN_TO_AGENTS, list, NOW, TASK, taskById, taskWhere } from "./fragments.ts";
 import { type Cause, transact } from "./transact.ts";
@@ -43,11 +44,14 @@ export async function listTasks(session: Session, filter: TaskFilter): Promise<T
 
 const Roster = z.object({ now: z.coerce.date(), timeZone: z.string(), agents: z.array(Colleague) });
 
-/** `draft` sees the roster and the clock, and may throw to refuse the task before it takes a number. */
+/** It sees the roster and the clock, and may throw to refuse the task before it takes a number. */
+export type Drafting = (agents: Colleague[], clock: { now: Date; timeZone: string }) => Omit<TaskDraft, "id">;
+
 export function createTask(
   database: Database,
   origin: Cause,
-  draft: (agents: Colleague[], clock: { now: Date; timeZone: string }) => Omit<TaskDraft, "id">,
+  draft: Drafting,
+  alongside?: (task: Task, session: Session) => Write[],
 ): Promise<Task> {
   return transact(database, async (session) => {
     const { now, timeZone, agents } = await queryRow(
@@ -57,6 +61,6 @@ export function createTask(
     );
     const change = new Change({ ...origin, at: now });
     const task = change.create({ ...draft(agents, { now, timeZone }), id: await nextTaskId(session) });
-    return { result: task, change };
+    return { result: task, change, alongside: alongside?.(task, session) };
   });
 }

@@ -1,21 +1,15 @@
 import { LIMITS, TaskReference, taskLabel, textUpTo } from "@agent-os/core";
 import { findTask, receive } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
-import { sha256 } from "hono/utils/crypto";
 import { z } from "zod";
 import { routes } from "../app.ts";
 import { refuse } from "../errors.ts";
+import { Idempotency, keyOf } from "./idempotency.ts";
 import { json, REFUSAL } from "./shapes.ts";
 
 const Command = z.object({
   text: textUpTo(LIMITS.textCharacters).min(1, "is empty; try `help`"),
   task: TaskReference.nullish().describe("Say it in this task's thread"),
-});
-
-const Headers = z.object({
-  "idempotency-key": textUpTo(200)
-    .optional()
-    .describe("A repeat with the same key and body acts once and gets the first reply"),
 });
 
 export const commands = routes();
@@ -25,7 +19,7 @@ commands.openapi(
     method: "post",
     path: "/",
     summary: "Do what typing the text in Slack does",
-    request: { body: json("The command", Command), headers: Headers },
+    request: { body: json("The command", Command), headers: Idempotency },
     responses: { 200: json("The receipt, in Markdown", z.object({ reply: z.string() })), ...REFUSAL },
   }),
   async (context) => {
@@ -33,9 +27,7 @@ commands.openapi(
     const { database, caller } = context.var;
     if (task && !(await findTask(database.session, task)))
       refuse(404, `There is no ${taskLabel(task)}. Check its number.`);
-    const given = context.req.valid("header")["idempotency-key"];
-    // The words are part of the key, so a key that is reused by mistake cannot swallow another command.
-    const key = `api:${given ? await sha256(JSON.stringify([caller.actor, given, text, task])) : crypto.randomUUID()}`;
+    const key = await keyOf(caller, context.req.valid("header"), [text, task]);
     const reply = await receive(database, {
       key,
       ref: key,

@@ -8,12 +8,20 @@ import {
   textUpTo,
   toApiTask,
 } from "@agent-os/core";
-import { createTask, filesOfTasks, findTask, findTaskForAgent, listTasks } from "@agent-os/plane";
+import {
+  createTask,
+  createTaskOnce,
+  filesOfTasks,
+  findTask,
+  findTaskForAgent,
+  listTasks,
+} from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { routes } from "../app.ts";
 import { refuse } from "../errors.ts";
 import { idOf } from "./agents.ts";
+import { Idempotency, keyOf } from "./idempotency.ts";
 import { json, PageSize, REFUSAL } from "./shapes.ts";
 
 const NewTask = z.object({
@@ -44,7 +52,7 @@ tasks.openapi(
     method: "post",
     path: "/",
     summary: "Create a task",
-    request: { body: json("The task", NewTask) },
+    request: { body: json("The task", NewTask), headers: Idempotency },
     responses: { 201: json("The new task", ApiTask), ...REFUSAL },
   }),
   async (context) => {
@@ -52,8 +60,11 @@ tasks.openapi(
     const { actor, agent } = context.var.caller;
     if (agent && !status)
       refuse(403, `This token acts as ${agent.name}, who cannot approve work. Add "status": "proposed".`);
-    const origin = { actor, cause: `api:${crypto.randomUUID()}` };
-    const task = await createTask(context.var.database, origin, (agents, clock) => ({
+    const headers = context.req.valid("header");
+    const asked = [title, body, assignee, due, project, outside, status];
+    const origin = { actor, cause: await keyOf(context.var.caller, headers, asked) };
+    const create = headers["idempotency-key"] ? createTaskOnce : createTask;
+    const task = await create(context.var.database, origin, (agents, clock) => ({
       title: oneLine(title),
       body,
       project,
