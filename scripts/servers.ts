@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -11,6 +11,8 @@ import pg from "pg";
 
 export interface Server extends AsyncDisposable {
   url: string;
+  /** Kills it and its children with SIGKILL, and starts it again once `meanwhile` is done. */
+  crash(meanwhile: () => Promise<void>): Promise<void>;
 }
 
 const POSTGRES_HOME = join(tmpdir(), "agent-os-postgres-17-pgvector");
@@ -21,7 +23,8 @@ export function postgresProgram(name: string): string {
   return join(POSTGRES_HOME, "bin", name);
 }
 
-export async function startPostgresServer(): Promise<Server> {
+/** `settings` are written as "name=value". */
+export async function startPostgresServer(settings: string[] = []): Promise<Server> {
   if (!existsSync(postgresProgram("postgres"))) {
     const args = [
       "create",
@@ -53,7 +56,8 @@ export async function startPostgresServer(): Promise<Server> {
     cwd: folder,
   });
   const port = await freePort();
-  const args = ["-D", data, "-p", `${port}`, "-h", "127.0.0.1", "-k", folder, "-c", "max_connections=200"];
+  const args = ["-D", data, "-p", `${port}`, "-h", "127.0.0.1", "-k", folder];
+  args.push(...["max_connections=200", ...settings].flatMap((setting) => ["-c", setting]));
   return serve(
     folder,
     postgresProgram("postgres"),
@@ -73,6 +77,8 @@ export async function startPgBouncer(upstream: string): Promise<Server> {
     `[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =`,
     `auth_type = plain\nauth_file = ${folder}/users`,
     "pool_mode = transaction\ndefault_pool_size = 20\nmax_client_conn = 1000\nlisten_backlog = 1000",
+    // The default would keep a restarted Postgres out of reach for 15 seconds.
+    "server_login_retry = 0.5",
     "log_connections = 0\nlog_disconnections = 0",
   ];
   writeFileSync(join(folder, "pgbouncer.ini"), `${settings.join("\n")}\n`);
@@ -81,19 +87,40 @@ export async function startPgBouncer(upstream: string): Promise<Server> {
 }
 
 async function serve(folder: string, program: string, args: string[], url: string): Promise<Server> {
-  const child = spawn(program, args, { ...RUN_AS, cwd: folder, stdio: "ignore" });
-  const exited = finished(child, `Install ${program}, and check that it can run.`);
+  let child: ChildProcess;
+  let exited: Promise<void>;
+  async function start(): Promise<void> {
+    child = spawn(program, args, { ...RUN_AS, cwd: folder, stdio: "ignore" });
+    exited = finished(child, `Install ${program}, and check that it can run.`);
+    await Promise.race([exited, untilAnswering(url)]);
+  }
   const stop = (): boolean => child.kill("SIGQUIT");
   process.once("exit", stop);
-  await Promise.race([exited, untilAnswering(url)]);
+  await start();
   return {
     url,
+    async crash(meanwhile) {
+      killWithChildren(child);
+      await exited.catch(() => {});
+      await meanwhile();
+      await start();
+    },
     async [Symbol.asyncDispose]() {
       stop();
+      process.off("exit", stop);
       await exited.catch(() => {});
       rmSync(folder, { recursive: true, force: true });
     },
   };
+}
+
+/** Each of Postgres's children leads a process group of its own. A stopped parent neither forks nor reaps, so their ids hold. */
+function killWithChildren(parent: ChildProcess): void {
+  parent.kill("SIGSTOP");
+  const { stdout, error } = spawnSync("pgrep", ["-P", `${parent.pid}`], { encoding: "utf8" });
+  for (const pid of stdout?.match(/\d+/g) ?? []) process.kill(Number(pid), "SIGKILL");
+  parent.kill("SIGKILL");
+  if (error) throw new Error("Install procps, whose pgrep finds a server's children.");
 }
 
 async function finished(child: ChildProcess, advice: string): Promise<void> {

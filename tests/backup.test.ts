@@ -2,13 +2,12 @@ import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { git } from "@agent-os/local";
+import { git, startMailStandIn } from "@agent-os/local";
 import { backUp, inspectArchive, restore } from "@agent-os/local/backup";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { emailTo, makeBusy } from "../scripts/busy-company.ts";
 import { apiClient, channelOf, shown } from "./support/company.ts";
 import { AMENDED, expectNothingLost, expectReplayToGiveTasks, KEPT, rowsOf } from "./support/data.ts";
-import { startMailStandIn } from "./support/mail.ts";
 import { finish, scriptRuns } from "./support/model.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 

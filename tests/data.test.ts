@@ -1,8 +1,8 @@
+import { startMailStandIn } from "@agent-os/local";
 import { afterAll, describe } from "vitest";
 import { testErasure } from "./data/erasure.ts";
 import { testPruning } from "./data/pruning.ts";
 import { testTokens } from "./data/tokens.ts";
-import { startMailStandIn } from "./support/mail.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 
 const mail = await startMailStandIn();

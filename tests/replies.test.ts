@@ -148,7 +148,10 @@ describe("words that the grammar does not account for", () => {
     );
     await company.reply(proposal, "how long would that take?");
     await company.settle();
-    expect(company.thread(proposal).at(-1)).toMatchObject({ username: "Steph", text: "<@U0FOUNDER> About a day." });
+    expect(company.thread(proposal).at(-1)).toMatchObject({
+      username: "Steph",
+      text: "<@U0FOUNDER> About a day.",
+    });
     expect(await company.task(proposal.id)).toMatchObject({ status: "proposed", assignee: null });
   });
 

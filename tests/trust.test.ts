@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { startMailStandIn } from "@agent-os/local";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { shown } from "./support/company.ts";
-import { startMailStandIn } from "./support/mail.ts";
 import { finish, requestsFor, scriptRuns, textOf, use } from "./support/model.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 import { envelope, postSigned, replyEvent } from "./support/slack-requests.ts";

@@ -1,11 +1,15 @@
 export { type CompanyData, DatabaseUnreachable, openCompanyData } from "./company-data.ts";
 export { startEmbeddingsStandIn } from "./embeddings/index.ts";
 export * from "./folder.ts";
+export { deliverPush } from "./github/webhook.ts";
 export { listen } from "./listen.ts";
-export { startModelStandIn } from "./model/index.ts";
+export { type SentEmail, startMailStandIn } from "./mail/index.ts";
+export { type ModelRequest, type Reply, startModelStandIn } from "./model/index.ts";
 export { buildEmptyDatabase } from "./postgres/empty-database.ts";
 export { scriptedNotice } from "./services.ts";
-export { startSlackStandIn } from "./slack/index.ts";
+export { type Envelope, postSigned } from "./slack/events/post-signed.ts";
+export { type ChannelName, type SlackStandIn, type StoredMessage, startSlackStandIn } from "./slack/index.ts";
 export { type Stack, type StackOptions, startStack } from "./stack.ts";
 export { type StorageStandIn, startStorageStandIn } from "./storage/index.ts";
 export { type Bundle, bundleWorkers, type WorkerName } from "./workers/bundle.ts";
+export type { WorkerSecrets } from "./workers/secrets.ts";

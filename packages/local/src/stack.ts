@@ -14,6 +14,7 @@ import { startSocketModeBridge } from "./slack/socket-mode-bridge.ts";
 import { claimState, publishUrl } from "./state.ts";
 import { type Bundle, bundleWorkers } from "./workers/bundle.ts";
 import { startWorkers, type Workers } from "./workers/index.ts";
+import type { WorkerSecrets } from "./workers/secrets.ts";
 
 export interface StackOptions extends StandInOptions {
   dir: string;
@@ -25,6 +26,8 @@ export interface StackOptions extends StandInOptions {
   tickEveryMs?: number | null;
   /** Puts something, such as a pooler, between the Workers and Postgres. */
   connectThrough?(workerUrl: string): Promise<string>;
+  /** Puts something between the Workers and outside services, by changing the addresses that they are told. */
+  callThrough?(secrets: WorkerSecrets): Promise<WorkerSecrets>;
   /** For profiling the Workers. */
   inspectorPort?: number;
   /** For metering the Workers. */
@@ -73,7 +76,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   onProgress?.("Starting the Workers");
   const workers = await startWorkers({
     bundles,
-    secrets: workerSecrets,
+    secrets: (await options.callThrough?.(workerSecrets)) ?? workerSecrets,
     port,
     databaseUrl: (await options.connectThrough?.(postgres.workerUrl)) ?? postgres.workerUrl,
     storagePath: statePath(dir, "lanes"),
@@ -99,7 +102,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   if (tickEveryMs) resources.use(setInterval(() => workers.tick().catch(onError), tickEveryMs));
 
   const running = resources.move();
-  return { ...services, owner, url, tick: workers.tick, close: () => running.disposeAsync() };
+  return { ...services, owner, ...workers, close: () => running.disposeAsync() };
 }
 
 async function untilReady(dir: string, owner: Database): Promise<void> {

@@ -21,6 +21,8 @@ export interface Workers {
   url: string;
   /** Fires the heartbeat's cron. */
   tick(): Promise<void>;
+  /** Kills workerd alone, and starts it again on the same port once `meanwhile` is done. */
+  restart(meanwhile: () => Promise<void>): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -29,6 +31,21 @@ const ALARM_MOVED = /^NOSENTRY SQLite alarm (?:handler canceled|overdue)/;
 
 /** Runs the four Workers in workerd. */
 export async function startWorkers(options: WorkerOptions): Promise<Workers> {
+  let running = await launch(options);
+  const { url } = running;
+  return {
+    url,
+    tick: () => running.tick(),
+    async restart(meanwhile) {
+      await running.close();
+      await meanwhile();
+      running = await launch({ ...options, port: Number(new URL(url).port) });
+    },
+    close: () => running.close(),
+  };
+}
+
+async function launch(options: WorkerOptions): Promise<Omit<Workers, "restart">> {
   killWorkerdWithThisProcess();
   const workers = options.bundles.map(({ worker, config, scriptPath }) => ({
     name: config.name,
