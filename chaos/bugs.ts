@@ -1,0 +1,100 @@
+import type { WorkerName } from "@agent-os/local";
+import type pg from "pg";
+import type { CheckName } from "./checker/index.ts";
+
+/** A real bug, written into a Worker's bundle or a database function for one run, to show that the checker sees it. */
+export type Bug = ({ worker: WorkerName } | { function: string }) & {
+  find: RegExp;
+  put: string;
+  caughtBy: CheckName;
+  /** A short run that brings it out. */
+  run: { commands: number; kinds: string[]; faults: string[] };
+};
+
+const STARTING = ["new task"];
+
+export const BUGS: Record<string, Bug> = {
+  "acknowledges-unsaved": {
+    worker: "router",
+    find: /status: 503,(?=\s+message: "The request failed)/,
+    put: "status: 200,",
+    caughtBy: "no command lost",
+    run: { commands: 40, kinds: ["new proposal"], faults: ["Postgres killed"] },
+  },
+  "forgets-deliveries": {
+    worker: "router",
+    find: /answerOnce\((\w+), (\w+), \2\.key, /,
+    put: "answerOnce($1, $2, crypto.randomUUID(), ",
+    caughtBy: "no command applied twice",
+    run: { commands: 16, kinds: ["pause"], faults: ["Slack webhook duplicated"] },
+  },
+  "reposts-blindly": {
+    worker: "broadcaster",
+    find: /const mustLook = /,
+    put: "const mustLook = false && ",
+    caughtBy: "no doubled post",
+    run: { commands: 8, kinds: ["status"], faults: ["Slack cut stream"] },
+  },
+  "emails-without-key": {
+    worker: "runner",
+    find: /idempotencyKey: id\d*,/,
+    put: "",
+    caughtBy: "no doubled effect",
+    run: { commands: 50, kinds: [...STARTING, "approve a request"], faults: ["mail 5xx after acting"] },
+  },
+  "takes-no-for-yes": {
+    worker: "router",
+    find: /if \((\w+)\.type === "approve"\) return grant/,
+    put: 'if ($1.type !== "defer") return grant',
+    caughtBy: "no effect without a grant",
+    run: { commands: 50, kinds: [...STARTING, "refuse a request"], faults: [] },
+  },
+  "forgets-spend": {
+    function: "count_call",
+    find: /spent_microdollars \+ new\.microdollars/,
+    put: "spent_microdollars",
+    caughtBy: "no budget overshot",
+    run: { commands: 90, kinds: STARTING, faults: [] },
+  },
+  "hands-off-to-nobody": {
+    worker: "runner",
+    find: /status: "queued", run: null, hops:/,
+    put: 'status: "waiting", run: null, hops:',
+    caughtBy: "every task ended or visibly waiting",
+    run: { commands: 30, kinds: STARTING, faults: [] },
+  },
+  "omits-from-log": {
+    worker: "runner",
+    find: /after: valuesIn\((\w+)\)/,
+    put: "after: { ...valuesIn($1), run: undefined }",
+    caughtBy: "replay equals tasks",
+    run: { commands: 4, kinds: STARTING, faults: [] },
+  },
+  "waits-out-lease": {
+    function: "claim_job",
+    find: / or holder = claimant/,
+    put: "",
+    caughtBy: "work resumed in time",
+    run: { commands: 16, kinds: STARTING, faults: ["workerd killed"] },
+  },
+  "tick-wakes-nobody": {
+    worker: "heartbeat",
+    find: /\.\.\.due\d*\.queues/,
+    put: "",
+    caughtBy: "work resumed in time",
+    run: { commands: 16, kinds: STARTING, faults: ["storage wiped"] },
+  },
+};
+
+export function planted({ find, put }: Bug, source: string): string {
+  const places = source.match(new RegExp(find, "g"))?.length ?? 0;
+  if (places !== 1) throw new Error(`${find} matches ${places} places, not one. Update it in chaos/bugs.ts.`);
+  return source.replace(find, put);
+}
+
+export async function plantInDatabase(bug: Bug & { function: string }, pool: pg.Pool): Promise<void> {
+  const { rows } = await pool.query("select pg_get_functiondef($1::regproc) as source", [
+    `agent_os.${bug.function}`,
+  ]);
+  await pool.query(planted(bug, rows[0].source));
+}

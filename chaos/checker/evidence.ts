@@ -1,0 +1,88 @@
+import type { Post } from "./posts.ts";
+import type { Tables } from "./tables.ts";
+
+// Times are real milliseconds unless they say otherwise.
+
+export interface SentCommand {
+  kind: string;
+  via: "message" | "button" | "api";
+  /** The cause that its events carry. */
+  key: string;
+  /** A word such as `c12` in it is in no other command. */
+  text: string;
+  task?: number | undefined;
+  saidAt: number;
+  /** The timestamp of the message whose button it was. */
+  pressedOn?: string | undefined;
+  isAcknowledged: boolean;
+  /** Whatever state it meets, it must log one of these types of event. */
+  leaves?: string[] | undefined;
+  /** It is a yes, to work or to a request. */
+  consents?: boolean | undefined;
+  raises?: { scope: string; dollars: number } | undefined;
+}
+
+/** A call that the model worked on, whether or not its answer arrived. */
+export interface ModelCall {
+  at: number;
+  companyTime: Date;
+  model: string;
+  task: number | null;
+  agent: string | null;
+  /** Its prompt told the agent to do the work. */
+  isApproved: boolean;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface Restart {
+  fault: string;
+  at: number;
+  /** How many were held or due. */
+  jobs: number;
+  tookMs: number;
+  /** Those that had not moved by then. */
+  stalled: string[];
+}
+
+/** What the sender and the stand-ins note while a run goes on. */
+export interface Sightings {
+  commands: SentCommand[];
+  modelCalls: ModelCall[];
+  emails: { at: number; to: string[]; subject: string; text: string }[];
+  restarts: Restart[];
+}
+
+/** What the company's ORG.md was given. */
+export interface Policy {
+  timeZone: string;
+  dollars: { company: number; agent: number; task: number };
+}
+
+/** All that the checker knows. None of it has passed through the product's code on the way here. */
+export interface Evidence extends Sightings, Tables {
+  policy: Policy;
+  /** What the app has in Slack at the end. */
+  posts: Post[];
+  /** The branch, newest first. */
+  commits: { sha: string; subject: string }[];
+}
+
+/** Yields a sentence for each thing that is wrong. */
+export type Check = (evidence: Evidence) => Iterable<string>;
+
+/** The word that is unique to a command (`c12`) or to a reply of the model (`r34`). */
+export function markIn(text: string | null | undefined): string | undefined {
+  return /\b[cr]\d+\b/.exec(text ?? "")?.[0];
+}
+
+export function named({ kind, text, via, task, key }: SentCommand): string {
+  return `${kind} ("${text}" by ${via}${task ? ` on T-${task}` : ""}, ${key})`;
+}
+
+/** The groups of items that share a key. An item with no key is in none. */
+export function repeats<Item>(items: Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
+  return [...Map.groupBy(items, keyOf)].flatMap(([key, [first, ...more]]) =>
+    key && first && more.length > 0 ? [[first, ...more]] : [],
+  );
+}

@@ -1,0 +1,34 @@
+import { type Evidence, markIn, named } from "./evidence.ts";
+
+/** An acknowledged command is on record, has had its effect, and is answered. So is any message that is in Slack. */
+export function* lostCommands(evidence: Evidence): Iterable<string> {
+  const { commands, messages, events, posts, commits, company } = evidence;
+  const records = Map.groupBy(messages, ({ ref }) => ref);
+  const logged = Map.groupBy(events, ({ cause }) => cause);
+  const answers = Map.groupBy(posts, ({ cause }) => cause);
+  const committed = new Set(commits.map(({ subject }) => markIn(subject)));
+  // A message that the small model could not read changes nothing, and the founder is told so.
+  const apologies = posts.filter(({ text }) => text.includes("I could not read your message"));
+  const threads = new Map(evidence.tasks.map(({ id, thread }) => [id, thread?.ts]));
+
+  for (const command of commands) {
+    const { key, via, leaves, task } = command;
+    if (!command.isAcknowledged && via === "button") continue;
+    const [record] = records.get(key) ?? [];
+    const types = logged.get(key)?.map(({ type }) => type) ?? [];
+    if (!record) {
+      yield `${named(command)} is not on record.`;
+    } else if (leaves && !leaves.some((type) => types.includes(type))) {
+      const apology = apologies.findIndex(({ thread }) => thread === threads.get(task ?? 0));
+      if (apology >= 0) apologies.splice(apology, 1);
+      else yield `${named(command)} logged no ${leaves.join(" or ")}. Its reply: ${record.reply}`;
+    } else if (types.length === 0 && !records.get(key)?.some(({ reply }) => reply)) {
+      yield `${named(command)} did nothing and got no reply.`;
+    } else if (via !== "api" && !answers.has(key) && !types.includes("task.created")) {
+      yield `${named(command)} has no receipt in Slack.`;
+    } else if (types.includes("decision.requested") && !committed.has(markIn(command.text))) {
+      yield `${named(command)} is not in git.`;
+    }
+  }
+  if (company[0]?.head !== commits[0]?.sha) yield "The branch has decisions that the mirror lacks.";
+}

@@ -1,0 +1,47 @@
+import { rm } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { statePath } from "@agent-os/local";
+import type { Rig } from "../rig/index.ts";
+import { until } from "../until.ts";
+import type { Fault } from "./fault.ts";
+import { watchResumption, workInHand } from "./resumption.ts";
+
+/** Kills something with SIGKILL, waits for `meanwhile`, and starts it again. */
+type Kill = (rig: Rig, meanwhile: () => Promise<void>) => Promise<void>;
+
+// Miniflare ends workerd with SIGKILL and no warning.
+const killWorkerd: Kill = ({ stack }, meanwhile) => stack.restart(meanwhile);
+const killPostgres: Kill = ({ postgres }, meanwhile) => postgres.crash(meanwhile);
+const killBoth: Kill = (rig, meanwhile) => killWorkerd(rig, () => killPostgres(rig, meanwhile));
+const wipeStorage: Kill = (rig, meanwhile) =>
+  killWorkerd(rig, () => rm(statePath(rig.dir, "lanes"), { recursive: true }).then(meanwhile));
+
+function restarting(name: string, kill: Kill): Record<string, Fault> {
+  const fault: Fault = async (rig, random) => {
+    // Killing an idle company proves nothing.
+    await until(async () => (await workInHand(rig)).some(({ holder }) => holder), 3_000);
+    rig.struck.add(name);
+    try {
+      await kill(rig, async () => {
+        await sleep(random.between(100, 1_200));
+        hush(rig, true);
+      });
+      await watchResumption(rig, name, kill === wipeStorage);
+    } finally {
+      hush(rig, false);
+    }
+  };
+  return { [name]: fault };
+}
+
+function hush({ switches, gateways }: Rig, isHushed: boolean): void {
+  switches.isHushed = isHushed;
+  for (const gateway of Object.values(gateways)) gateway.setCalm(isHushed);
+}
+
+export const KILLS: Record<string, Fault> = {
+  ...restarting("workerd killed", killWorkerd),
+  ...restarting("Postgres killed", killPostgres),
+  ...restarting("both killed", killBoth),
+  ...restarting("storage wiped", wipeStorage),
+};

@@ -1,0 +1,35 @@
+import { loadavg } from "node:os";
+import type { Outcome } from "./run.ts";
+
+const FINDINGS_SHOWN = 8;
+
+export function report({ seconds, struck, evidence, findings }: Outcome): string {
+  const { commands, tasks, events, modelCalls, posts, emails, commits, restarts } = evidence;
+  const kinds = [...Map.groupBy(commands, ({ kind }) => kind)].map(
+    ([kind, same]) => [kind, same.length] as const,
+  );
+  const acknowledged = commands.filter(({ isAcknowledged }) => isAcknowledged);
+  const holds = events.filter(({ type }) => type === "run.held");
+  const made = { tasks, events, "model calls": modelCalls, "budget holds": holds, posts, emails, commits };
+  const slowest = Math.max(0, ...restarts.map(({ tookMs }) => tookMs));
+  return [
+    `${commands.length} commands in ${seconds} s, ${acknowledged.length} of them acknowledged. Load average ${loadavg()[1]?.toFixed(1)}.`,
+    `Commands: ${listed(kinds.toSorted())}`,
+    `Faults: ${listed([...struck].toSorted())}`,
+    `Results: ${listed(Object.entries(made).map(([name, all]) => [name, all.length]))}`,
+    `Restarts: ${restarts.length}, of which ${restarts.filter(({ jobs }) => jobs > 0).length} had work waiting. The slowest resumed in ${slowest} ms.`,
+    Object.entries(findings).flatMap(verdict).join("\n"),
+  ].join("\n\n");
+}
+
+function listed(counts: (readonly [string, number])[]): string {
+  return counts.map(([name, count]) => `${name} ×${count}`).join(", ") || "none";
+}
+
+function verdict([name, found]: [string, string[]]): string[] {
+  if (found.length === 0) return [`pass  ${name}`];
+  return [
+    `FAIL  ${name} (${found.length})`,
+    ...found.slice(0, FINDINGS_SHOWN).map((line) => `        ${line}`),
+  ];
+}

@@ -1,0 +1,36 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { git, initCompany, settingsPath } from "@agent-os/local";
+import type { Policy } from "../checker/evidence.ts";
+
+export const AGENTS = ["steph", "kai", "bob", "ben"] as const;
+export const ORCHESTRATOR = "U0CHAOS";
+
+/** Budgets that a few calls use up, in a zone where the day has just begun, so that midnight does not refill them. */
+export function companyPolicy(): Policy {
+  const hoursBehind = ((new Date().getUTCHours() + 11) % 24) - 12;
+  const timeZone = `Etc/GMT${hoursBehind < 0 ? "" : "+"}${hoursBehind}`;
+  return { timeZone, dollars: { company: 3, agent: 1, task: 0.3 } };
+}
+
+/** The starter, with agents who may all send email. */
+export async function makeCompany(dir: string, policy: Policy, settings: object): Promise<void> {
+  const { timeZone, dollars } = policy;
+  await initCompany(dir);
+  const identity = `- **Time zone:** ${timeZone}\n- **Daily budget:** $${dollars.company}\n- **Task budget:** $${dollars.task}`;
+  const powers = `- **Model:** sonnet\n- **Extra tools:** send_email\n- **Daily budget:** $${dollars.agent}`;
+  const structure = AGENTS.map((id) => `### ${id} — Builder\n\n${powers}\n`).join("\n");
+  await writeFile(
+    join(dir, "ORG.md"),
+    `# Chaos\n\n## Identity\n\n${identity}\n\n## Structure\n\n${structure}`,
+  );
+  // A company that still has the starter's words would be asked to set itself up.
+  await writeFile(join(dir, "knowledge/business.md"), "# Business\n\nWe make small tools for bakeries.\n");
+  const author = ["-c", "user.name=Chaos", "-c", "user.email=chaos@localhost"];
+  await git(dir, [...author, "commit", "--all", "--no-gpg-sign", "--message=Hire"]);
+  const lines = Object.entries({ ...settings, ORCHESTRATOR_SLACK_ID: ORCHESTRATOR });
+  await writeFile(
+    settingsPath(dir),
+    lines.map(([name, value]) => `${name}=${value}\n`),
+  );
+}

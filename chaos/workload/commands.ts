@@ -1,0 +1,158 @@
+import type { SentCommand } from "../checker/evidence.ts";
+import type { Random } from "../random.ts";
+import { AGENTS } from "../rig/company.ts";
+import type { Task, View } from "./view.ts";
+
+export interface Scene extends View {
+  random: Random;
+  /** A word that no other command has. */
+  mark: string;
+}
+
+export interface NewTask {
+  title: string;
+  assignee: string;
+  status?: "proposed";
+}
+
+/** What to do, and what the checker should make of it. Null when the moment is wrong for it. */
+export type Draft = Pick<SentCommand, "leaves" | "consents" | "raises"> &
+  (
+    | { say: string; task?: Task; slackOnly?: true }
+    /** With no task, the button is on a recent direct message. */
+    | { press: string; task?: Task; card?: string }
+    | { create: NewTask }
+  );
+
+export interface CommandKind {
+  weight: number;
+  draft(scene: Scene): Draft | null;
+}
+
+const OPEN = ["proposed", "queued", "running", "waiting", "review", "deferred", "blocked", "failed"];
+const STOPPED = ["review", "failed", "blocked", "cancelled"];
+/** Keeping to a few tasks makes commands, runs and late deliveries meet on them. */
+const IN_MIND = 5;
+
+/** A command about one of the latest tasks that fit. */
+function about(
+  fits: string[] | ((task: Task) => boolean),
+  draft: (task: Task, scene: Scene) => Draft,
+): CommandKind["draft"] {
+  return (scene) => {
+    const fitting = scene.tasks.filter(Array.isArray(fits) ? ({ status }) => fits.includes(status) : fits);
+    const task = scene.random.pick(fitting.slice(0, IN_MIND));
+    return task ? { ...draft(task, scene), task } : null;
+  };
+}
+
+function answer(words: string, label: string, card: string | null, random: Random): Draft {
+  return card && random.chance(0.5) ? { press: label, card } : { say: words };
+}
+
+const hasRequest = ({ request }: Task): boolean => request !== null;
+
+export const COMMANDS: Record<string, CommandKind> = {
+  "new task": {
+    weight: 12,
+    draft: ({ random, mark }) => ({
+      say: `${random.pick(AGENTS)}: draft the page ${mark}`,
+      leaves: ["task.created"],
+      consents: true,
+    }),
+  },
+  "new task by API": {
+    weight: 4,
+    draft: ({ random, mark }) => ({
+      create: { title: `Check the price ${mark}`, assignee: random.pick(AGENTS) },
+      leaves: ["task.created"],
+      consents: true,
+    }),
+  },
+  "new proposal": {
+    weight: 8,
+    draft: ({ random, mark }) => ({
+      create: { title: `Try the idea ${mark}`, assignee: random.pick(AGENTS), status: "proposed" },
+      leaves: ["task.proposed"],
+    }),
+  },
+  yes: {
+    weight: 10,
+    draft: about(["proposed"], ({ card }, { random }) => ({
+      ...answer("yes", "Yes", card, random),
+      consents: true,
+    })),
+  },
+  no: {
+    weight: 3,
+    draft: about(["proposed"], ({ card }, { random }) => answer("no, too dear", "No", card, random)),
+  },
+  route: {
+    weight: 4,
+    draft: about(OPEN, (_, { random }) => ({ say: `route to ${random.pick(AGENTS)}`, consents: true })),
+  },
+  defer: { weight: 3, draft: about(OPEN, () => ({ say: "snooze 2m" })) },
+  cancel: {
+    weight: 3,
+    draft: about(OPEN, () => ({ say: "cancel", leaves: ["task.cancelled", "task.addressed"] })),
+  },
+  priority: { weight: 2, draft: about(OPEN, (_, { random }) => ({ say: `p${random.between(1, 4)}` })) },
+  retry: { weight: 3, draft: about(STOPPED, () => ({ say: "retry" })) },
+  "follow-up": {
+    weight: 12,
+    draft: about([...OPEN, "done"], (_, { mark }) => ({
+      say: `Make the heading larger on ${mark}`,
+      leaves: ["task.input"],
+    })),
+  },
+  "approve a request": {
+    weight: 14,
+    draft: about(hasRequest, ({ request }, { random }) => ({
+      ...answer("approve", "Yes", request, random),
+      consents: true,
+    })),
+  },
+  "refuse a request": {
+    weight: 6,
+    draft: about(hasRequest, ({ request }, { random }) => answer("no, too pushy", "No", request, random)),
+  },
+  pause: {
+    weight: 1.5,
+    draft: ({ random }) => ({ say: `pause ${random.pick(["all", ...AGENTS])}`, leaves: ["agents.paused"] }),
+  },
+  resume: { weight: 12, draft: ({ paused }) => (paused.length > 0 ? { say: "resume all" } : null) },
+  "raise a budget": {
+    weight: 15,
+    draft({ spent, random }) {
+      const scope = random.pick(spent);
+      if (!scope) return null;
+      const [kind, id] = scope.split(":");
+      const whose = kind === "task" ? `budget T-${id}` : id ? `${id}'s budget` : "company budget";
+      const dollars = kind === "task" ? 0.3 : id ? 2 : 5;
+      return { say: `raise ${whose} by $${dollars}`, raises: { scope, dollars } };
+    },
+  },
+  decide: {
+    weight: 1.5,
+    draft: ({ mark }) => ({ say: `decide: we print ${mark} in blue`, leaves: ["decision.requested"] }),
+  },
+  schedule: {
+    weight: 0.5,
+    draft: ({ random, mark }) => ({
+      say: `every 5 minutes, ${random.pick(AGENTS)}: look over the shop ${mark}`,
+      slackOnly: true,
+    }),
+  },
+  "save a schedule": { weight: 15, draft: () => ({ press: "Save" }) },
+  rollback: {
+    weight: 1,
+    draft({ tasks, random }) {
+      const task = random.pick(tasks.slice(0, 3 * IN_MIND));
+      const what = task && random.chance(0.85) ? `T-${task.id}` : `${random.pick(AGENTS)} last 1m`;
+      return { say: `rollback ${what}`, slackOnly: true };
+    },
+  },
+  "confirm a rollback": { weight: 15, draft: () => ({ press: "Confirm" }) },
+  "undo a rollback": { weight: 0.5, draft: () => ({ press: "Undo" }) },
+  status: { weight: 2, draft: ({ random }) => ({ say: random.pick(["status", "spend", "inbox"]) }) },
+};

@@ -1,0 +1,97 @@
+import type { SentCommand } from "../checker/evidence.ts";
+import type { Random } from "../random.ts";
+import type { Rig } from "../rig/index.ts";
+import { until } from "../until.ts";
+import type { CommandKind, Draft } from "./commands.ts";
+import { deliver } from "./deliver.ts";
+import { channelOf, commandByApi, type Parcel, pressed, taskByApi, typed } from "./transports.ts";
+import { look, type View } from "./view.ts";
+
+const IN_FLIGHT = 6;
+const COMMANDS_A_LOOK = 3;
+/** Past this many waiting jobs the founder lets the company catch up, so that commands meet work in every state. */
+const BACKLOG = 30;
+const PATIENCE_MS = 20_000;
+const RECENT_MESSAGES = 40;
+
+/** Chooses commands and sends them, a few at a time. */
+export class Founder {
+  readonly #rig: Rig;
+  readonly #random: Random;
+  readonly #kinds: [string, CommandKind][];
+  readonly #inFlight = new Set<Promise<void>>();
+  readonly #answered = new Set<string>();
+  #view: View = { tasks: [], paused: [], spent: [], backlog: 0 };
+  #failure: unknown;
+
+  constructor(rig: Rig, random: Random, kinds: [string, CommandKind][]) {
+    this.#rig = rig;
+    this.#random = random;
+    this.#kinds = kinds;
+  }
+
+  /** Resolves once the next command is on its way. */
+  async act(): Promise<void> {
+    const { commands } = this.#rig.seen;
+    while (this.#inFlight.size >= IN_FLIGHT) await Promise.race(this.#inFlight);
+    if (this.#failure) throw this.#failure;
+    if (commands.length % COMMANDS_A_LOOK === 0) await until(() => this.#hasRoom(), PATIENCE_MS);
+
+    const scene = { ...this.#view, random: this.#random, mark: `c${commands.length + 1}` };
+    for (const [kind, { draft }] of this.#random.shuffled(this.#kinds, ([, { weight }]) => weight)) {
+      const drafted = draft(scene);
+      if (drafted && (await this.send(kind, drafted))) return;
+    }
+    throw new Error("No kind of command fits. Include one that needs no task.");
+  }
+
+  /** Returns false if there was no such button to press. */
+  async send(kind: string, draft: Draft): Promise<boolean> {
+    const parcel = await this.#pack(draft);
+    if (!parcel) return false;
+    const { post: _, ...said } = parcel;
+    const { leaves, consents, raises } = draft;
+    const task = "task" in draft ? draft.task?.id : undefined;
+    const command: SentCommand = { ...said, kind, task, leaves, consents, raises, isAcknowledged: false };
+    this.#rig.seen.commands.push(command);
+    const delivery = deliver(this.#rig, parcel, this.#random)
+      .then((isAcknowledged) => void Object.assign(command, { isAcknowledged }))
+      .catch((error) => {
+        this.#failure = error;
+      })
+      .finally(() => this.#inFlight.delete(delivery));
+    this.#inFlight.add(delivery);
+    return true;
+  }
+
+  async untilDelivered(): Promise<void> {
+    await Promise.all(this.#inFlight);
+    if (this.#failure) throw this.#failure;
+  }
+
+  /** While Postgres is down the founder goes on from memory. */
+  async #hasRoom(): Promise<boolean> {
+    this.#view = await look(this.#rig.pool).catch(() => ({ ...this.#view, backlog: 0 }));
+    return this.#view.backlog <= BACKLOG;
+  }
+
+  async #pack(draft: Draft): Promise<Parcel | null> {
+    const rig = this.#rig;
+    if ("create" in draft) return taskByApi(rig, draft.create);
+    if ("say" in draft) {
+      const byApi = !draft.slackOnly && this.#random.chance(0.25);
+      return (byApi ? commandByApi : typed)(rig, draft.say, draft.task);
+    }
+    const channel = channelOf(rig, draft.task);
+    const messages = rig.slack.messages(channel);
+    const candidates = draft.card
+      ? messages.filter(({ ts }) => ts === draft.card)
+      : messages.slice(-RECENT_MESSAGES).filter(({ ts }) => !this.#answered.has(ts));
+    for (const message of candidates) {
+      const parcel = pressed(rig, channel, message, draft.press);
+      if (parcel) this.#answered.add(message.ts);
+      if (parcel) return parcel;
+    }
+    return null;
+  }
+}

@@ -1,0 +1,87 @@
+import { createHash, randomUUID } from "node:crypto";
+import { type ChannelName, type Envelope, postSigned, type StoredMessage } from "@agent-os/local";
+import type { SentCommand } from "../checker/evidence.ts";
+import { ORCHESTRATOR } from "../rig/company.ts";
+import type { Rig } from "../rig/index.ts";
+import type { NewTask } from "./commands.ts";
+import type { Task } from "./view.ts";
+
+/** A command that is ready to be delivered, any number of times. */
+export interface Parcel extends Pick<SentCommand, "via" | "key" | "text" | "saidAt" | "pressedOn"> {
+  post(): Promise<Response>;
+}
+
+const API_DEADLINE_MS = 10_000;
+let lastMicroseconds = 0;
+
+export function channelOf({ slack }: Rig, task: Task | undefined): ChannelName {
+  const names = ["planning", "engineering", "ops"] as const;
+  return names.find((name) => slack.channelId(name) === task?.thread.channel) ?? "dm";
+}
+
+/** Puts the words in Slack, in the task's thread or a direct message. */
+export async function typed(rig: Rig, text: string, task: Task | undefined): Promise<Parcel> {
+  const { slack } = rig;
+  const name = channelOf(rig, task);
+  const thread_ts = task?.thread.ts;
+  const { ts } = await slack.say({ channel: name, text, thread: thread_ts, deliver: false });
+  const channel = slack.channelId(name);
+  const event = { type: "message", user: ORCHESTRATOR, channel, thread_ts, ts, text };
+  const payload = { type: "event_callback", team_id: slack.team, event_id: `Ev${ts}`, event };
+  const key = `slack:${slack.team}:${channel}:${ts}`;
+  return { via: "message", key, text, saidAt: Number(ts) * 1000, post: signed(rig, "events_api", payload) };
+}
+
+/** Null if the message has no such button. */
+export function pressed(rig: Rig, name: ChannelName, message: StoredMessage, label: string): Parcel | null {
+  const buttons = message.blocks?.flatMap((block) => (block.type === "actions" ? block.elements : []));
+  const button = buttons?.find(({ text }) => text.text === label);
+  if (!button) return null;
+  const { team } = rig.slack;
+  lastMicroseconds = Math.max(lastMicroseconds + 1, Date.now() * 1000);
+  const action_ts = `${lastMicroseconds}`.replace(/\d{6}$/, ".$&");
+  const channel_id = rig.slack.channelId(name);
+  const payload = {
+    type: "block_actions",
+    team: { id: team },
+    user: { id: ORCHESTRATOR },
+    container: { channel_id, message_ts: message.ts, thread_ts: message.thread_ts },
+    actions: [{ ...button, block_id: "buttons", action_ts }],
+  };
+  return {
+    via: "button",
+    key: `slack:${team}:${channel_id}:${message.ts}:pressed:${action_ts}`,
+    text: label,
+    saidAt: Date.now(),
+    pressedOn: message.ts,
+    post: signed(rig, "interactive", payload),
+  };
+}
+
+export function commandByApi(rig: Rig, text: string, task: Task | undefined): Parcel {
+  return called(rig, "commands", { text, task: task?.id }, text, [text, task?.id]);
+}
+
+export function taskByApi(rig: Rig, draft: NewTask): Parcel {
+  const { title, assignee, status } = draft;
+  return called(rig, "tasks", draft, title, [title, "", assignee, null, null, null, status]);
+}
+
+/** `keyedBy` is what the route adds to the caller's key to make the cause of its events. */
+function called({ stack }: Rig, route: string, body: object, text: string, keyedBy: unknown[]): Parcel {
+  const given = randomUUID();
+  const digest = createHash("sha256").update(JSON.stringify(["orchestrator:api", given, ...keyedBy]));
+  const headers = {
+    authorization: `Bearer ${stack.token}`,
+    "content-type": "application/json",
+    "idempotency-key": given,
+  };
+  const init = { method: "POST", headers, body: JSON.stringify(body) };
+  const post = (): Promise<Response> =>
+    fetch(`${stack.url}/api/${route}`, { ...init, signal: AbortSignal.timeout(API_DEADLINE_MS) });
+  return { via: "api", key: `api:${digest.digest("hex")}`, text, saidAt: Date.now(), post };
+}
+
+function signed({ stack }: Rig, type: Envelope["type"], payload: Envelope["payload"]): Parcel["post"] {
+  return () => postSigned(`${stack.url}/slack/events`, stack.signingSecret, { type, payload });
+}
