@@ -91,7 +91,7 @@ describe("files as people save them", () => {
   );
 });
 
-it("never throws, and places every problem on a line of its file", () => {
+it("never throws, and places every problem on a line of its file", async () => {
   const piece = fc.constantFrom(
     ...[
       "\n",
@@ -137,7 +137,7 @@ it("never throws, and places every problem on a line of its file", () => {
     maxLength: 40,
     size: "max",
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom("", "---\n", "## Structure\n### Kai\n"), texts, (opening, pieces) => {
       const text = opening + pieces.join("");
       for (const { line } of readCompany(new Map(Object.keys(FILES).map((path) => [path, text]))).problems) {

@@ -18,7 +18,7 @@ test.each([
   expect(fileName(given)).toBe(name);
 });
 
-test("any name is short, stays as it is, and fits in a header", () => {
+test("any name is short, stays as it is, and fits in a header", async () => {
   const check = (given) => {
     const name = fileName(given);
     expect(name.length).toBeLessThanOrEqual(FILE_LIMITS.nameCharacters);
@@ -26,7 +26,9 @@ test("any name is short, stays as it is, and fits in a header", () => {
     const header = new Headers(downloadHeaders(name)).get("content-disposition");
     expect(decodeURIComponent(header.split("UTF-8''")[1])).toBe(name);
   };
-  fc.assert(fc.property(fc.string({ unit: "binary", maxLength: 200, size: "max" }), check), { seed: 1 });
+  await fc.assert(fc.property(fc.string({ unit: "binary", maxLength: 200, size: "max" }), check), {
+    seed: 1,
+  });
 });
 
 test("a stated type is tidied, and a deliverable cannot pass for a PDF", () => {

@@ -71,7 +71,7 @@ describe("an approval with anything else in it", () => {
   const unknownWord = fc.stringMatching(/^[a-z]{0,5}[qxz][qjz][a-z]{0,3}$/);
   const joint = fc.constantFrom(" ", ", ", ". ", "\n", " - ", ": ", " and ");
 
-  test("never approves or routes, wherever the addition stands", () => {
+  test("never approves or routes, wherever the addition stands", async () => {
     const addition = fc.oneof(doubt, unknownWord);
     const property = fc.property(approval, addition, joint, fc.nat(), (base, added, between, place) => {
       const words = base.split(" ");
@@ -84,13 +84,13 @@ describe("an approval with anything else in it", () => {
       expect(types, text).not.toContain("approve");
       expect(types, text).not.toContain("route");
     });
-    fc.assert(property, { seed: 1, numRuns: 5_000 });
+    await fc.assert(property, { seed: 1, numRuns: 5_000 });
   });
 
-  test("is not a rejection either when it follows a no", () => {
+  test("is not a rejection either when it follows a no", async () => {
     const property = fc.property(fc.constantFrom("no", "nope", "👎"), joint, approval, (no, between, yes) => {
       expect(parse(no + between + yes)).toEqual({ type: "prose" });
     });
-    fc.assert(property, { seed: 2, numRuns: 2_000 });
+    await fc.assert(property, { seed: 2, numRuns: 2_000 });
   });
 });

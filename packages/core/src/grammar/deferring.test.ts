@@ -86,7 +86,7 @@ test.each([
   expect(parse(text, { timeZone, now: new Date(`${now}Z`) })).toEqual(answer(until(time)));
 });
 
-test("a day with no time is 09:00 on the orchestrator's clock, in any zone and season", () => {
+test("a day with no time is 09:00 on the orchestrator's clock, in any zone and season", async () => {
   const moment = fc.date({ min: new Date("2027-01-01"), max: new Date("2029-01-01"), noInvalidDate: true });
   const zone = fc.constantFrom(
     "Europe/London",
@@ -102,5 +102,5 @@ test("a day with no time is 09:00 on the orchestrator's clock, in any zone and s
     expect(command.until.getTime()).toBeGreaterThan(now.getTime());
     expect(command.until.toLocaleTimeString("en-GB", { timeZone })).toBe("09:00:00");
   });
-  fc.assert(property, { seed: 3, numRuns: 300 });
+  await fc.assert(property, { seed: 3, numRuns: 300 });
 });

@@ -29,7 +29,7 @@ test.each(["", " \n"])("the empty message %j asks for help", (text) => {
   expect(parse(text)).toEqual({ type: "help" });
 });
 
-test("any text has a meaning, and any move holds valid commands, one of a type", () => {
+test("any text has a meaning, and any move holds valid commands, one of a type", async () => {
   const word = fc.constantFrom(
     ...phrases(`yes | no | defer | until | in | at | on | next | week | months | tomorrow | friday | feb | march | 0 | 9
       29 | 31 | 999 | 0000 | 9999 | 13/13 | 31/2 | 0000-01-01 | 2027-13-45 | 24:00 | 9pm | night | route | to | Kai | Sam
@@ -48,7 +48,7 @@ test("any text has a meaning, and any move holds valid commands, one of a type",
     expect(types).not.toEqual([]);
     expect(types).toEqual([...new Set(types)]);
   });
-  fc.assert(property, { seed: 4, numRuns: 10_000 });
+  await fc.assert(property, { seed: 4, numRuns: 10_000 });
 });
 
 test.each(["a", "a-", "9:", "*", "_a", ":a", ". ", "- ", "@", "👍", "tomorrow ", "\0", "\uD83D"])(

@@ -128,7 +128,7 @@ describe("the gate's level", () => {
   );
   const decisions = (rules) => rules.map(sourceOf).map((source) => ({ ...source, status: "accepted" }));
 
-  test("nothing pending loosens it, and whatever loosens it is known to", () => {
+  test("nothing pending loosens it, and whatever loosens it is known to", async () => {
     const property = fc.property(
       fc.array(written, { maxLength: 4 }),
       fc.array(written, { maxLength: 4 }),
@@ -142,11 +142,11 @@ describe("the gate's level", () => {
           expect(loosens(decisions(before), decisions(after))).toBe(true);
       },
     );
-    fc.assert(property, { seed: 4, numRuns: 500 });
+    await fc.assert(property, { seed: 4, numRuns: 500 });
   });
 
-  test("a rule reads back as it was written", () => {
-    fc.assert(
+  test("a rule reads back as it was written", async () => {
+    await fc.assert(
       fc.property(
         written,
         (rule) => void expect(readRule(writeRule(sourceOf(rule).rules[0]))).toEqual(sourceOf(rule).rules[0]),
