@@ -4,6 +4,7 @@ import {
   LIMITS,
   oneLine,
   type SchedulePlan,
+  storable,
   type Timing,
   withoutMarkers,
 } from "@agent-os/core";
@@ -124,7 +125,11 @@ function yamlItems(yaml: string, line: number, findings: Findings): Item[] {
   const read = document.errors.length === 0 ? Tasks.safeParse(document.toJS()).data : undefined;
   if (!read)
     findings.warn(line, "These tasks do not run. Give each a prompt and an interval, in valid YAML.");
-  return (read?.tasks ?? []).map(({ prompt, interval }) => ({ text: oneLine(prompt), line, interval }));
+  return (read?.tasks ?? []).map(({ prompt, interval }) => ({
+    text: oneLine(storable(prompt)),
+    line,
+    interval,
+  }));
 }
 
 function listedItems(sections: Section[]): Item[] {

@@ -1,4 +1,4 @@
-import { oneLine, shorten } from "@agent-os/core";
+import { oneLine, shorten, storable } from "@agent-os/core";
 
 export interface Problem {
   path: string;
@@ -18,11 +18,11 @@ export class Findings {
   }
 
   error(line: number, message: string): void {
-    this.problems.push({ path: this.path, line, message, severity: "error" });
+    this.problems.push({ path: this.path, line, message: storable(message), severity: "error" });
   }
 
   warn(line: number, message: string): void {
-    this.problems.push({ path: this.path, line, message, severity: "warning" });
+    this.problems.push({ path: this.path, line, message: storable(message), severity: "warning" });
   }
 
   get hasErrors(): boolean {

@@ -6,7 +6,7 @@ import { readDecision, readRecord } from "./decision.ts";
 import { linkBetween } from "./write.ts";
 
 const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
-const YAML_VALUE = /^([^:]*:)[ \t]*(["']?).*?(\s+#.*)?$/;
+const YAML_VALUE = /^([^:]*:)[ \t]*(["']?).*?((?<!\s)\s+#.*)?$/;
 const YAML_CONTINUATION = /^(?:[ \t]+\S|- )/;
 
 /**
@@ -53,7 +53,7 @@ function rewriteYaml(lines: string[], { line, value }: Field, status: string): v
 function rewriteMarkdown(lines: string[], { line, value, label }: Field, status: string): void {
   if (value === "") {
     const gap = label ? " " : `${/[\r\n]*$/.exec(lines[line - 1] ?? "")?.[0] || "\n"}`.repeat(2);
-    edit(lines, line - 1, (text) => text.replace(/\s*(?=\|\s*$)|$/, () => gap + status));
+    edit(lines, line - 1, (text) => text.replace(/(?<!\s)\s*(?=\|\s*$)|$/, () => gap + status));
     return;
   }
   // A value may sit on a line below its label.

@@ -1,3 +1,4 @@
+import { storable } from "@agent-os/core";
 import { isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { normalised } from "../files.ts";
 import { type Field, keyOf } from "./field.ts";
@@ -59,7 +60,8 @@ export function readFrontMatter(yaml: string): FrontMatter {
   return { fields, fault: null };
 }
 
+/** An escape such as `\0` can spell what the file itself may not hold. */
 function textOf(node: unknown): string {
   if (isSeq(node)) return node.items.map(textOf).join(", ");
-  return isScalar(node) ? String(node.value ?? "").trim() : "";
+  return isScalar(node) ? storable(String(node.value ?? "")).trim() : "";
 }

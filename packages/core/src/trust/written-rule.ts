@@ -1,10 +1,12 @@
 import { z } from "zod";
+import { textUpTo } from "../text.ts";
 import { CLASSES, covers } from "./classes.ts";
 import { DAYS, type Hours, LEVELS, type Rule, SENDER } from "./rule.ts";
 
 // Rules as people write them in front matter, and back. Every value arrives as text.
 
-const word = z.string().trim().toLowerCase().min(1, "is empty");
+const LONGEST_VALUE = 1_000;
+const word = textUpTo(LONGEST_VALUE).toLowerCase().min(1, "is empty");
 const words = z
   .union(
     [z.string().transform((text) => text.split(/,| and /)), z.array(z.string())],

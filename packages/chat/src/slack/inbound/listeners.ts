@@ -50,7 +50,11 @@ app.event("app_home_opened", translate(fromHomeOpened, "payload"));
 app.action(new RegExp(`^${BUTTON_ACTION}`), translate(fromButton, "body"));
 app.command(/.*/, translate(fromSlashCommand, "payload"));
 app.error(async (error) => {
-  throw error.original ?? error;
+  const cause = error.original ?? error;
+  if (cause instanceof z.ZodError || cause instanceof SyntaxError) throw cause;
+  // Nothing here does I/O, so the payload is at fault and sending it again cannot help.
+  const message = `is not shaped as Slack documents it (${cause.message})`;
+  throw new z.ZodRealError([{ code: "custom", path: [], message }]);
 });
 
 const Envelope = z.object({
