@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isMeant } from "./grammar/second-thoughts.ts";
 import { notice, type Post } from "./post.ts";
 import { Withheld } from "./setback.ts";
 import { literal } from "./text.ts";
@@ -22,7 +23,7 @@ const COMMAND = /^(dis)?allow (?:post(?:s|ing) (?:in|to) )?(?:(public|shared) )?
 
 export function parseConsent(text: string): Consent | null {
   const [, negation, exposure, channel] = COMMAND.exec(text.replace(/^`|`$/g, "")) ?? [];
-  if (!channel) return null;
+  if (!channel || !isMeant(text)) return null;
   return { allowed: !negation, channel, exposure: Exposure.safeParse(exposure?.toLowerCase()).data ?? null };
 }
 

@@ -9,7 +9,7 @@ import { EXPIRY_MS, settleAction } from "./lifecycle.ts";
 
 const OWN_TEXT = /^send:\s*(\S[\s\S]*)$/i;
 export const SEND_IT =
-  /^(?:(?:yes|yep|ok|okay|looks good|no changes)[,.! ]+)?(?:please )?send(?: it| that| this)?(?: now| please)?[.! ]*$/i;
+  /^(?:(?:yes|yep|ok|okay|looks good|no changes)[,.! ]+)?(?:please )?send(?: it| that| this)?(?: now| please)?[! ]*(?:\.[! ]*)?$/i;
 export const VERDICTS = ["approve", "reject", "defer"];
 
 /** In a thread with an open request, a verdict is about that request and not the task. Null leaves it to the task. */

@@ -1,3 +1,5 @@
+import { isMeant } from "../grammar/second-thoughts.ts";
+
 export type AttentionCommand = { type: "inbox" | "back" } | { type: "away"; when: string };
 
 const LONGEST = 100;
@@ -15,6 +17,6 @@ export function parseAttentionCommand(text: string): AttentionCommand | null {
     .replace(/^ ?(?:@router[,:]? )?(?:please )?|(?:,? (?:please|thanks))?[ .!?]*$/g, "");
   if (INBOX.test(words)) return { type: "inbox" };
   const [isPresence, when = "", back] = PRESENCE.exec(words) ?? [];
-  if (!isPresence) return null;
+  if (!isPresence || !isMeant(text)) return null;
   return back ? { type: "back" } : { type: "away", when };
 }

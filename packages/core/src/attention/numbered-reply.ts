@@ -1,5 +1,6 @@
 import type { GrammarContext, Intent } from "../commands/command.ts";
 import { parseIntent } from "../grammar/parse-intent.ts";
+import { isMeant } from "../grammar/second-thoughts.ts";
 import { isVerdict, meaningOf, type Team } from "./meaning.ts";
 import { findSelectors, type Selector } from "./selectors.ts";
 
@@ -31,7 +32,7 @@ export function parseNumberedReply(text: string, team: Team): NumberedReply | nu
   const said = text.replace(LEAD_IN, "").replace(/[\s`*_]{1,9}$/, "");
   const selectors = findSelectors(said);
   const [first] = selectors;
-  if (!first) return null;
+  if (!first || text.trimStart().startsWith("```")) return null;
   const context = { ...team, inTaskThread: true };
   const answers =
     first.start === 0 ? numbersFirst(said, selectors, context) : wordsFirst(said, selectors, context);
@@ -108,7 +109,8 @@ function wordsFirst(text: string, selectors: Selector[], context: GrammarContext
     answers.push(answer);
     at = end + object.length;
   }
-  return /^[\s,.!]*(?:(?:please|thanks)[\s.!]*)?$/i.test(text.slice(at)) ? answers : null;
+  const isWhole = /^[\s,.!]*(?:(?:please|thanks)[\s.!]*)?$/i.test(text.slice(at));
+  return isWhole && isMeant(text) ? answers : null;
 }
 
 function answerOf(numbers: Selector["numbers"], said: string, context: GrammarContext): NumberedAnswer {

@@ -1,4 +1,5 @@
 import type { Colleague } from "../agent.ts";
+import { isMeant } from "../grammar/second-thoughts.ts";
 import { TaskReference } from "../task.ts";
 import { oneLine } from "../text.ts";
 import { type Allowance, parseAllowance } from "./amount.ts";
@@ -51,7 +52,7 @@ export function parseBudgetCommand(
   }
 
   const [, verb, before, after, preposition, amount] = LIMIT.exec(words) ?? [];
-  if (!verb || (before && after)) return null;
+  if (!verb || (before && after) || !isMeant(text)) return null;
   const subject = (before ?? after)?.replace(/^today['’]?s$/, "company");
   const scope = subject ? scopeNamed(subject, agents) : null;
   if (subject && !scope)

@@ -1,4 +1,5 @@
 import { withoutOurMention } from "../grammar/parse-intent.ts";
+import { hasSecondThoughts, isMeant } from "../grammar/second-thoughts.ts";
 
 export type DecisionCommand =
   | { type: "decide"; words: string }
@@ -42,7 +43,18 @@ const PATTERNS = FORMS.map(([pattern, read]) => ({
 export function parseDecisionCommand(text: string): DecisionCommand | null {
   for (const { pattern, read } of PATTERNS) {
     const match = pattern.exec(withoutOurMention(text));
-    if (match) return read(match[1]?.trim() ?? "", match[2]?.trim() ?? "");
+    if (!match) continue;
+    const command = read(match[1]?.trim() ?? "", match[2]?.trim() ?? "");
+    return isInDoubt(command, text) ? null : command;
   }
   return null;
+}
+
+/** After a colon or "because" the words are a reason, whatever they say. After a comma they may be a condition. */
+function isInDoubt(command: DecisionCommand, text: string): boolean {
+  if (command.type === "lock") return !command.words && !isMeant(text);
+  if (command.type !== "revoke") return false;
+  const { reason } = command;
+  const isDeclared = /[:：]|\bbecause\b/i.test(text.slice(0, text.lastIndexOf(reason)));
+  return !isDeclared && (!isMeant(text) || hasSecondThoughts(reason));
 }

@@ -9,7 +9,7 @@ const REASSURANCE = [
   "not at all|not bad|nothing else|why not|(?:don'?t|do not) (?:reject|cancel|stop|worry|mind)",
 ];
 const HEDGE = [
-  "wait|hold|hang on|later|yet|until|till|tomorrow|not now|next (?:week|month)|defer|snooze|postpone",
+  "wait|hold|hang on|later|yet|until|till|tomorrow|not now|not really|next (?:week|month)|defer|snooze|postpone",
   "but|unless|if|maybe|perhaps|actually|i meant?|kidding|joking|jk|never ?mind|nvm|scratch that|undo",
   "route|assign|reassign|not sure|don'?t know",
 ];
@@ -27,4 +27,9 @@ const SECOND_THOUGHTS = new RegExp(
 /** Whether the words after a "no" may take it back, put it off or hedge it. */
 export function hasSecondThoughts(words: string): boolean {
   return SECOND_THOUGHTS.test(words.replace(/[’‘ʼ]/g, "'"));
+}
+
+/** Whether a command is given outright. One that is asked, trails off or is in a code block must change nothing. */
+export function isMeant(text: string): boolean {
+  return !/[?？…]|\.\.|```/.test(text);
 }

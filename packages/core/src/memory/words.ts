@@ -1,5 +1,6 @@
 import type { Intent } from "../commands/command.ts";
 import { withoutOurMention } from "../grammar/parse-intent.ts";
+import { isMeant } from "../grammar/second-thoughts.ts";
 import { TaskReference } from "../task.ts";
 import { MemoryReference } from "./memory.ts";
 
@@ -37,12 +38,6 @@ export function parseMemoryCommand(said: string, inTaskThread = false): MemoryCo
   const match = (pattern: RegExp): (string | undefined)[] | undefined => pattern.exec(words)?.slice(1);
   const [query] = match(/^(?:what do (?:we|you) know about|recall:) (.+)$/i) ?? [];
   if (query && !(inTaskThread && /^what do you/i.test(words))) return { type: "recall", query };
-  const [forgotten] = match(/^forget (that|this|M-?[1-9]\d{0,8})$/i) ?? [];
-  if (forgotten) return { type: "forget", memory: MemoryReference.safeParse(forgotten).data ?? null };
-  const [choice = "", ref = null] = match(/^(just this once|always|everyone)(?: #([0-9a-f]{16}))?$/i) ?? [];
-  const scope = SCOPES[choice.toLowerCase()];
-  if (scope) return { type: "scope", scope, ref };
-
   const context = match(/^context(?: @?(?!T-?\d)([\p{L}\d-]+))?(?: (T-?[1-9]\d{0,8}))?$/iu);
   if (context)
     return {
@@ -50,6 +45,13 @@ export function parseMemoryCommand(said: string, inTaskThread = false): MemoryCo
       agent: context[0] ?? null,
       task: TaskReference.safeParse(context[1]).data ?? null,
     };
+
+  if (!isMeant(text)) return null;
+  const [forgotten] = match(/^forget (that|this|M-?[1-9]\d{0,8})$/i) ?? [];
+  if (forgotten) return { type: "forget", memory: MemoryReference.safeParse(forgotten).data ?? null };
+  const [choice = "", ref = null] = match(/^(just this once|always|everyone)(?: #([0-9a-f]{16}))?$/i) ?? [];
+  const scope = SCOPES[choice.toLowerCase()];
+  if (scope) return { type: "scope", scope, ref };
   if (match(/^tidy (?:up )?(?:the )?memory$/i)) return { type: "tidy" };
   const review = match(/^review skills(?: (?:for |of )?@?([\p{L}\d-]+))?$/iu);
   return review ? { type: "review", agent: review[0] ?? null } : null;
@@ -74,11 +76,15 @@ export function isStandingInstruction(intent: Intent): intent is Intent & { type
   return intent.type === "tell" && STANDING.test(intent.text);
 }
 
+const OPENING_MARKS = /^["'“‘(]+/;
+/** Tried once for each run of marks, and not again from each mark in it. */
+const CLOSING_MARKS = /(?<![.,;:!"'”)])[.,;:!"'”)]+$/;
+
 /** What two notes must share to be the same one. Word order, numbers and negations all count. */
 export function essenceOf(text: string): string {
   const words = text.normalize("NFKC").toLowerCase().replaceAll("’", "'").split(/\s+/);
   return words
-    .map((word) => /[^"'“‘(][\s\S]*(?<![.,;:!"'”)])|[^"'“‘(.,;:!”)]/.exec(word)?.[0] ?? "")
+    .map((word) => word.replace(OPENING_MARKS, "").replace(CLOSING_MARKS, ""))
     .filter(Boolean)
     .join(" ");
 }

@@ -1,6 +1,7 @@
 import type { Situation } from "../commands/situation.ts";
 import { readKnownName } from "../grammar/names.ts";
 import { withoutOurMention } from "../grammar/parse-intent.ts";
+import { isMeant } from "../grammar/second-thoughts.ts";
 import { tokenise } from "../grammar/tokens.ts";
 import type { Selection } from "./plan.ts";
 import { sinceOf } from "./since.ts";
@@ -34,7 +35,7 @@ export function bareWords(text: string): string {
 export function parseRollbackCommand(text: string, situation: Situation): RollbackCommand | null {
   const words = bareWords(text);
   const verb = ABOUT_ONE.exec(words)?.[1];
-  if (verb) return { type: verb as "confirm" | "cancel" | "undo" | "resume" };
+  if (verb) return isMeant(text) ? { type: verb as "confirm" | "cancel" | "undo" | "resume" } : null;
   const listed = EXCEPT.exec(words)?.[1]?.match(/(?:t-?)?\d+/g);
   if (listed) {
     const tasks = listed.flatMap((word) => TASK.exec(word)?.[1] ?? []).map(Number);

@@ -1,5 +1,6 @@
 import type { Colleague } from "../agent.ts";
 import { readKnownName, readName } from "../grammar/names.ts";
+import { isMeant } from "../grammar/second-thoughts.ts";
 import { tokenise } from "../grammar/tokens.ts";
 import { LIMITS } from "../limits.ts";
 import { literal } from "../text.ts";
@@ -47,7 +48,7 @@ export function parseScheduleCommand(
   const [, verb = "", label, number, after, before] = ON_ONE.exec(words) ?? [];
   const type = Object.hasOwn(VERBS, verb) && VERBS[verb];
   // In a task's thread, "remove the pricing schedule" and "remove S3" are about the work.
-  if (type && (!inTaskThread || words.includes(`s-${label}`)))
+  if (type && (!inTaskThread || words.includes(`s-${label}`)) && isMeant(text))
     return { type, schedule: after ?? before ?? Number(label ?? number) };
 
   const recurrence =

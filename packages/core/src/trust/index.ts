@@ -1,4 +1,5 @@
 export * from "./classes.ts";
+export * from "./command.ts";
 export * from "./describe-rule.ts";
 export * from "./draft-rule.ts";
 export * from "./earning.ts";

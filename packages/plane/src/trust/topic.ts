@@ -4,45 +4,40 @@ import {
   draftRule,
   isAbout,
   isStricter,
-  Level,
+  type Level,
   levelUnder,
   literal,
   parseDecisionCommand,
+  parseTrustCommand,
   requestRuling,
   rulingReceipt,
   trustRuling,
   trustTable,
 } from "@agent-os/core";
 import type { Answer, Topic, TopicExchange } from "../messages/topic.ts";
-import { answerDraft, type DraftChoice, previewRule } from "./drafts.ts";
+import { answerDraft, previewRule } from "./drafts.ts";
 import { readPolicy } from "./policy.ts";
 import { readStandings } from "./standing.ts";
-
-const TRUST = /^trust(?: @?([\p{L}\d-]+)(?: ([a-z_.]+) (deny|ask|notify|auto)( to sender)?)?)?$/u;
 
 export const trustTopic: Topic = (exchange) => {
   const { message, situation } = exchange;
   const decision = parseDecisionCommand(message.text);
   const rule = decision?.type === "decide" && draftRule(decision.words, situation.agents);
   if (rule) return previewRule(exchange, decision.words, rule);
-  if (message.text.length > 100) return null;
 
-  const words = message.text
-    .toLowerCase()
-    .replace(/^@router[,:]? +/, "")
-    .replace(/[ .!?]+$/, "");
-  const choice = /^rule (enforce|words only|discard)$/.exec(words)?.[1];
-  if (choice && message.preview) return answerDraft(exchange, message.preview, choice as DraftChoice);
-  if (words === "trust not yet")
-    return Promise.resolve({ reply: `👌 I will ask again after ${CLEAN_RUN} more.` });
-
-  const [isTrust, typed, name, level, toSender] = TRUST.exec(words) ?? [];
-  const agent = situation.agents.find(({ id, name }) => id === typed || name.toLowerCase() === typed)?.id;
-  // "trust me" is no command.
-  if (!isTrust || (typed && !agent)) return null;
-  return agent && name
-    ? setTrust(exchange, agent, name, Level.parse(level), Boolean(toSender))
-    : showTrust(exchange, agent);
+  const command = parseTrustCommand(message.text, situation.agents);
+  switch (command?.type) {
+    case "draft":
+      return message.preview ? answerDraft(exchange, message.preview, command.choice) : null;
+    case "not yet":
+      return Promise.resolve({ reply: `👌 I will ask again after ${CLEAN_RUN} more.` });
+    case "set":
+      return setTrust(exchange, command.agent, command.class, command.level, command.toSender);
+    case "show":
+      return showTrust(exchange, command.agent);
+    default:
+      return null;
+  }
 };
 
 async function showTrust({ situation, session }: TopicExchange, agent: string | undefined): Promise<Answer> {
@@ -62,7 +57,7 @@ async function setTrust(
   toSender: boolean,
 ): Promise<Answer> {
   const { message, situation, session } = exchange;
-  if (!CLASSES[name])
+  if (!Object.hasOwn(CLASSES, name))
     return {
       reply: `There is no class ${literal(name)}. Use one of ${literal(Object.keys(CLASSES).join(", "))}.`,
     };
