@@ -1,6 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { furnish, fuzzRoute } from "./bad-input/fuzz-routes.ts";
+import { testRouteAccess } from "./bad-input/route-access.ts";
+import { ROUTES, SERVED } from "./bad-input/routes.ts";
+import { testToolAccess } from "./bad-input/tool-access.ts";
+import { randomFlaws } from "./bad-input/values.ts";
 import { sharedCompany } from "./support/shared-company.ts";
 import { envelope, ORCHESTRATOR, postForm, postSigned, replyEvent } from "./support/slack-requests.ts";
 
@@ -105,14 +110,19 @@ test("a task that is sent again with its Idempotency-Key is created once", async
 test("the API publishes OpenAPI", async () => {
   const { openapi, paths } = await (await fetch(`${company.url}/openapi.json`)).json();
   expect(openapi).toBe("3.1.0");
-  expect(Object.keys(paths).sort()).toEqual([
-    "/api/commands",
-    "/api/events",
-    "/api/memories",
-    "/api/recall",
-    "/api/tasks",
-    "/api/tasks/{id}",
-  ]);
+  const documented = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/{(\w+)}/g, ":$1")}`),
+  );
+  expect(documented.sort()).toEqual(SERVED.filter((route) => route.includes(" /api/")).sort());
+});
+
+describe("who may call a route", () => testRouteAccess(company));
+describe("who may use a tool", () => testToolAccess(company));
+
+test("no route fails on a flawed request", async () => {
+  const task = await furnish(company);
+  for (const route of Object.keys(ROUTES))
+    await fuzzRoute(company, task, route, (sample) => randomFlaws(sample, 1));
 });
 
 test("logs are JSON and hold no secret", () => {

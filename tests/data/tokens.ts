@@ -1,30 +1,9 @@
 import { SCOPES } from "@agent-os/core";
-import { beforeAll, expect, test, vi } from "vitest";
-import router from "../../workers/router/src/index.ts";
+import { beforeAll, expect, test } from "vitest";
 import { agentOs } from "../support/cli.ts";
 import { apiClient } from "../support/company.ts";
 import { tablesHolding } from "./scan.ts";
 
-// The router is loaded here only for its list of routes. Requests go to the one in workerd.
-vi.mock("cloudflare:workers", () => ({ DurableObject: class {} }));
-
-const ROUTES = [
-  ...new Set(router.routes.filter(({ path }) => !path.endsWith("*")).map((r) => `${r.method} ${r.path}`)),
-];
-/** These hold nothing private, or check a signature of their own. */
-const WITHOUT_TOKEN = ["GET /health", "GET /openapi.json", "POST /slack/events", "POST /github/webhook"];
-/** The scope that opens each route, and whether to an agent too. Every other route is closed. */
-const OPEN = {
-  "GET /api/tasks": ["read", true],
-  "GET /api/tasks/:id": ["read", true],
-  "GET /api/tasks/:id/files/:file": ["read", true],
-  "GET /api/events": ["read", true],
-  "GET /api/recall": ["read", true],
-  "GET /api/status": ["read", false],
-  "POST /api/tasks": ["tasks", true],
-  "POST /api/memories": ["memories", true],
-  "POST /api/commands": ["commands", false],
-};
 const FOR_AGENTS = ["read", "tasks", "memories"];
 
 export function testTokens(company) {
@@ -33,41 +12,10 @@ export function testTokens(company) {
   const held = {};
 
   beforeAll(async () => {
-    held.revoked = await issue("revoked", SCOPES);
-    held.expired = await issue("expired", SCOPES, { expiresIn: 60 });
     held.kai = await issue("kai", FOR_AGENTS, { agent: "Kai", expiresIn: 86_400 });
     held.bob = await issue("bob", FOR_AGENTS, { agent: "bob" });
     for (const scope of SCOPES) held[scope] = await issue(`only-${scope}`, [scope]);
-    for (const token of [held.revoked, held.expired]) await as(token).api("/tasks");
-    await company.api("/tokens/revoke", { name: "revoked" });
-    await company.advance(61_000);
   });
-
-  test.each(ROUTES.filter((route) => !WITHOUT_TOKEN.includes(route)))(
-    "%s admits only whom it should",
-    async (route) => {
-      const [method, path] = route.replace("ALL", "POST").split(" ");
-      const [scope, isForAgents] = OPEN[route] ?? [];
-      async function outcome(token) {
-        const { status } = await fetch(company.url + path.replace(/:\w+/g, "1"), {
-          method,
-          headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
-          body: method === "GET" ? undefined : "{}",
-        });
-        return [401, 403].includes(status) || status >= 500 ? status : "admitted";
-      }
-      const cases = [
-        ["none", undefined, 401],
-        ["unknown", `aos_${"0".repeat(64)}`, 401],
-        ["revoked", held.revoked, 401],
-        ["expired", held.expired, 401],
-        ...SCOPES.map((each) => [each, held[each], each === scope ? "admitted" : 403]),
-        ["an agent's", held.kai, isForAgents ? "admitted" : 403],
-        ["the orchestrator's", company.token, "admitted"],
-      ];
-      for (const [name, token, expected] of cases) expect(await outcome(token), name).toBe(expected);
-    },
-  );
 
   test("an agent's token proposes as that agent, and cannot create approved work", async () => {
     const kai = as(held.kai);

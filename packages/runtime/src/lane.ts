@@ -11,7 +11,7 @@ import {
   renewLease,
   workOf,
 } from "@agent-os/plane";
-import { logError } from "./log.ts";
+import { log, logError } from "./log.ts";
 import { MissingSetting } from "./settings.ts";
 import { connect, nameOfSeat, type PlaneBindings, type Seat, wakeSeat } from "./wake.ts";
 
@@ -129,7 +129,10 @@ export abstract class Lane<Env extends PlaneBindings> extends DurableObject<Env>
       await this.work(workOf(lease), job);
       return true;
     } catch (thrown) {
-      if (isRefused(thrown, "lease lost")) return false;
+      if (isRefused(thrown, "lease lost")) {
+        log("warn", "lease.lost", fields);
+        return false;
+      }
       const error = thrown instanceof MissingSetting ? new Outage(thrown.message) : thrown;
       if (!(error instanceof Postponed)) logError("job.setback", error, fields);
       if (error instanceof Outage)

@@ -1,0 +1,306 @@
+import { readFileSync } from "node:fs";
+import { MAX_FILE_BYTES, readCompany, readDecision, retireDecision, writeDecision } from "@agent-os/company";
+import * as core from "@agent-os/core";
+import { render } from "../../packages/chat/src/slack/outbound/render.ts";
+import { decode } from "../../packages/chat/src/slack/to-message.ts";
+import { SEND_IT } from "../../packages/core/src/actions/answer-action.ts";
+
+const starter = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+const ORG = starter("ORG.md");
+const agents = ["Kai", "Steph", "Bob", "Sam Lee", "Sam Ortiz"].map((name) => ({
+  id: name.toLowerCase().replace(" ", "-"),
+  name,
+  role: "",
+}));
+// The night before the clocks go forward.
+const now = new Date("2027-03-14T03:00Z");
+const timeZone = "America/New_York";
+const situation = { agents, now, timeZone, task: null, inTaskThread: true };
+
+const isMove = (intent) =>
+  intent.type === "move" && intent.commands.some(({ type }) => ["approve", "route", "retry"].includes(type));
+
+function companyWith(path) {
+  return {
+    longest: MAX_FILE_BYTES,
+    read: (text) => readCompany(new Map(Object.entries({ "ORG.md": ORG, [path]: text }))),
+    check(company, text) {
+      const lines = text.split(/\r\n?|\n/).length;
+      for (const { line, message } of company.problems.filter((problem) => problem.path === path))
+        if (!(line >= 1 && line <= lines) || message.length > 1_000)
+          throw new Error(`Line ${line}: ${message}`);
+      for (const agent of company.agents) core.Agent.parse(agent);
+      for (const { timing } of company.schedules) core.Timing.parse(timing);
+      for (const { rules = [] } of company.decisions) core.Rule.array().parse(rules);
+      if (/\\u0000|\\ud[89a-f]/.test(JSON.stringify(company).replaceAll("\\\\", "")))
+        throw new Error("Postgres could not store this.");
+    },
+  };
+}
+
+/** A refusal that names its cause is an answer too. */
+function unlessRefused(write) {
+  try {
+    return write();
+  } catch (error) {
+    if (error instanceof core.Hopeless) return null;
+    throw error;
+  }
+}
+
+const DECISIONS = [
+  "---\nstatus: {accepted|proposed|superseded by 0004}\ndate: {2027-01-02|<n>/<n>/2027}\n---\n\n# No accounts\n\nWe keep none.\n",
+  "# 4. Use *git*\n\nDate: <n> <month> 2027\n\n## Status\n\n{Accepted|Rejected|- [x] accepted}\n\n## Context\n\n> Why\n\n```\ncode\n```\n",
+  "Title\n=====\n\n| Status | Date |\n|---|---|\n| {accepted|draft} | 2027-01-02 |\n\n- **Superseded by:** [5](0005.md)\n",
+];
+
+/**
+ * Every parser of ours. `says` is its grammar, as templates (see texts.ts), and `read` must never throw or hang.
+ * `check` throws on a bad result. `acts` tells a result that starts work, spends, loosens or destroys.
+ * `hard` are shapes that are worth trying at the `longest` size, as [before, run, after].
+ * Those in `COMMANDS` read the orchestrator's messages, and are also typed into a running company.
+ */
+export const COMMANDS = {
+  replies: {
+    says: [
+      "{yes|ok|lgtm|👍|:+1:|approve|ship it|go ahead}{|, route to <agent>|, p1| <time>|, thanks}",
+      "{approve|retry|cancel|close} <task>",
+      "{no|reject:|👎}{|, too dear| because it is <n> *times* too slow}",
+      "{defer|snooze until|due|not until} <time>",
+      "{pause|resume|who}{| all| <agent>}",
+      "{confirm|status|help|done|try again}",
+    ],
+    read: (text) => core.parseIntent(text, situation),
+    check: (intent) => intent.type === "move" && core.TaskCommand.array().min(1).parse(intent.commands),
+    acts: (intent) => isMove(intent) || ["resume", "confirm"].includes(intent.type),
+  },
+  requests: {
+    says: ["<agent>{:|,} {write the spec|from now on, no emoji|why is it late?}"],
+    read: (text) => [
+      core.parseIntent(text, { ...situation, inTaskThread: false }),
+      core.isCorrection(text, false),
+    ],
+    hard: [["what", "? ", "§"]],
+  },
+  "answers to a request": {
+    says: ["{|yes, |looks good. }send{| it| that}{| now| please}"],
+    read: (text) => SEND_IT.test(text),
+    acts: Boolean,
+  },
+  "inbox answers": {
+    says: [
+      "{1|#2|1-3|1, 2 and 4}{ |: |. }{yes|ok|to <agent>|approve|no, too dear|<time>}",
+      "{yes|approve|no} to {1|1 and 2|all}",
+      "2 no{,|;|\n} {the rest|3} yes",
+    ],
+    read: (text) => core.parseNumberedReply(text, situation),
+    hard: [
+      ["1 yes ".repeat(99), " ", "§"],
+      ["1 no, ".repeat(99), "a ", ""],
+      ["1-99 ".repeat(50), "*", "§"],
+    ],
+    acts: (reply) => reply?.answers.some(({ intent }) => isMove(intent)),
+  },
+  away: {
+    says: ["{inbox|back|away}", "{|I'm }away {until <time>|for <n> <unit>}"],
+    read(text) {
+      const command = core.parseAttentionCommand(text);
+      return command?.type === "away" ? core.awayUntil(command.when, situation) : command;
+    },
+    acts: (result) => result && "until" in result,
+  },
+  rollback: {
+    says: [
+      "rollback {|<agent> |<task> |everything }<span>",
+      "{confirm|cancel|undo|resume} {|the }rollback",
+      "except <n>{|, <n> and <task>}",
+    ],
+    read: (text) => core.parseRollbackCommand(text, situation),
+    acts: (command) => ["confirm", "undo", "resume"].includes(command?.type),
+  },
+  budgets: {
+    says: [
+      "{raise|lower|set} {|kai's |company }budget {|<task> }{to|by} <money>",
+      "spend{| <agent>| <task>}{| today| this month}",
+    ],
+    read: (text) => core.parseBudgetCommand(text, agents),
+    check: (command) => command?.amount && core.Allowance.parse(command.amount),
+    acts: (command) => command?.type === "limit" && command.amount !== null,
+  },
+  digests: {
+    says: ["digest{| <span>| yesterday| this week}", "okrs"],
+    read: (text) => core.parseReportCommand(text, now, timeZone),
+  },
+  schedules: {
+    says: [
+      "<timing>, <agent>: review the backlog",
+      "<agent>: <timing>, plan the week",
+      "{run|pause|resume|delete} {S-<n>|the digest schedule}",
+      "schedules",
+    ],
+    read: (text) => core.parseScheduleCommand(text, agents, false),
+    check: (command) => command?.timing && core.nextSlot(core.Timing.parse(command.timing), now, timeZone),
+    acts: (command) =>
+      ["run", "resume", "delete"].includes(command?.type) && Number.isInteger(command.schedule),
+  },
+  decisions: {
+    says: [
+      "{decide|lock it in|supersede <n>}: we have no Pro tier",
+      "revoke {<n>|0001-a.md}{|: too strict}",
+      "{decision <n>|decisions|decisions about pricing|lock it}",
+    ],
+    read: (text) => core.parseDecisionCommand(text),
+    // After a colon the words are a reason or a decision, whatever they say.
+    acts: (command, text) => ["revoke", "lock"].includes(command?.type) && !text.includes(":"),
+  },
+  "rules in words": {
+    says: [
+      "decide: {never|ask me before|kai may} {email customers|propose|email a@example.com} {on weekends|after <clock>|without asking|at most <n> a day}",
+    ],
+    read: (text) => core.draftRule(core.parseDecisionCommand(text)?.words ?? "", agents),
+    check: (rule) => rule && core.Rule.parse(rule),
+  },
+  trust: {
+    says: ["trust{| <agent>}", "trust <agent> <class> <level>{| to sender}"],
+    read: (text) => core.parseTrustCommand(text, agents),
+    acts: (command) => command?.type === "set",
+  },
+  memory: {
+    says: [
+      "remember{:| that} we bill in euros",
+      "{what do we know about|recall:} pricing <day>",
+      "forget {that|M-<n>}",
+      "{always|everyone|just this once|tidy memory|review skills|context kai <task>}",
+    ],
+    read: (text) => core.parseMemoryCommand(text),
+    acts: (command) => ["forget", "scope", "tidy"].includes(command?.type),
+  },
+  why: { says: ["why{| <task>}"], read: (text) => core.parseWhy(text) },
+  channels: {
+    says: ["{allow|disallow} {|posts in |public }#ops"],
+    read: (text) => core.parseConsent(text),
+    acts: (consent) => consent?.allowed,
+  },
+};
+
+export const PARSERS = {
+  ...COMMANDS,
+  "time phrases": {
+    says: ["<time>"],
+    read: (text) => core.deadlineOf(text.toLowerCase(), situation),
+    longest: 100,
+  },
+  "schedule timings": {
+    says: ["<timing>"],
+    read: (text) => core.readTiming(text),
+    check: (timing) => timing?.cron && core.nextSlot(core.Timing.parse(timing), now, timeZone),
+  },
+  "setup answers": {
+    says: ["{I live in Lisbon|Europe/Lisbon|<money> a day|skip|We make tools.}"],
+    read: (text) =>
+      core.SETUP_QUESTIONS.map((_, step) => core.answerSetup({ ...core.NEW_SETUP, step }, text)),
+  },
+  "imported memories": {
+    says: ['“We bill in euros,” said (Kai) on <day>. "Always!"'],
+    read: (text) => [core.essenceOf(text), core.namedDates(text, 2027)],
+    hard: [["", ".", ""]],
+  },
+  "Slack's markup": {
+    says: ["<@U1> see <https://example.com|this> &amp; <#C1|ops> <!here>"],
+    read: (text) => decode(text, "U1"),
+  },
+  "agents' words": {
+    says: [
+      "# Done\n\n**See** [this](https://example.com).\n\n```js\ncode\n```\n<tool_call>x</tool_call> NO_REPLY",
+    ],
+    read: (markdown) => [render({ from: null, markdown }), core.isSilence(markdown), core.fileName(markdown)],
+  },
+  "decisions from chat": {
+    says: ["We have no *Pro* tier\n\nStatus: rejected\n\n- <n> # [a](b)"],
+    longest: core.MAX_DECISION_CHARACTERS,
+    read(words) {
+      const record = { path: "decisions/0004-a.md", date: "2027-01-02", threadUrl: null, supersedes: null };
+      return unlessRefused(() => writeDecision({ ...record, ...core.draftOf(core.storable(words)) }));
+    },
+  },
+  "decision files": {
+    says: DECISIONS,
+    hard: [
+      ["", "|a", "\n|-|\n"],
+      [`${"|a".repeat(999)}\n${"|-".repeat(999)}\n`, `${"a\n".repeat(1_000)}`, ""],
+      ["Status", " ", "§"],
+      ["", `Status: ${"*a ".repeat(330)}\n\n`, ""],
+      ["", `# ${"[".repeat(999)}\n`, ""],
+      ["", `${"> ".repeat(19)}a\n`.repeat(1_900).concat("\n#\n"), ""],
+    ],
+    ...companyWith("decisions/0004-a.md"),
+  },
+  "retiring a decision": {
+    says: DECISIONS,
+    longest: MAX_FILE_BYTES,
+    hard: [
+      ["Status:", " ", "accepted"],
+      ["## Status", " ", "\n"],
+      ["", "Status: accepted\n\n", ""],
+    ],
+    read: (text) => unlessRefused(() => retireDecision("decisions/0004-a.md", text, null)),
+    check(text) {
+      if (text && readDecision("decisions/0004-a.md", text).decision?.status !== "deprecated")
+        throw new Error("It still binds.");
+    },
+  },
+  rules: {
+    says: [
+      "---\nrules:\n  - class: {<class>|email.*|'*'}\n    level: <level>\n    {days: mon-fri|hours: 10pm-<clock>|rate: <n>/day|amount: $<n>|recipients: [a@b.c, sender]|agent: kai and bob|agent: \"k\\x61i\\0\"}\n---\n# Mail\n",
+    ],
+    ...companyWith("decisions/0004-a.md"),
+  },
+  "ORG.md": {
+    says: [
+      "# Co\n\n## Identity\n\n- **Time zone:** Europe/Lisbon\n- Daily budget: <money>\n- Quiet hours: 22:00-<clock>\n- Pings a day: <n>\n\n## Structure\n\n### Kai — Design\n\nDraws &amp; {writes|&#0;|&#xD83D;}.\n\n- {Model: opus|Count: <n>|Reports to: <agent>|Max turns: <n>|Max spend: <money>|Tools: recall, finish|Writes: agents/kai|Avatar: :art:|Heartbeat: <n>m}\n\n#### Bob (level <n>)\n\n| Field | Value |\n|---|---|\n| ID | bob |\n",
+      "# Co\n## Structure\n### Kai\n## Schedules\n- <timing>, Kai: review the backlog\n- Digest: <timing>\n",
+    ],
+    hard: [
+      ["## Structure\n### Kai\n## Schedules\n", "- every 9999 weeks, Kai: a\n\n#### a\n", ""],
+      ["## Structure\n### Kai\n## Schedules\n- ", "**a ", ""],
+      ["## Structure\n", "### A\n- Count: 100\n", ""],
+      ["## Structure\n", "### A\n- Heartbeat: */5 * * * *\n", ""],
+    ],
+    ...companyWith("ORG.md"),
+  },
+  "HEARTBEAT.md": {
+    says: [
+      "# Checks\n\n## <timing>\n\n- [ ] Read the inbox (<timing>)\n  - and answer\n- <timing>: tidy up\n",
+      'tasks:\n  - name: inbox\n    interval: <n>m\n    prompt: "Read {it|\\0|\\ud83d}"\n',
+    ],
+    hard: [
+      ["tasks:\n  ", "[", ""],
+      ["tasks:\n", "- ", ""],
+      ["tasks:\n", "  a: b\n", ""],
+      ["tasks:\n", "\n", ""],
+      ["- ", "every ", ""],
+      ["- ", "~~", "a"],
+      ["", "# 0 9 30 2 *\n", ""],
+      ["", "# every 9999 weeks\n", ""],
+      ["", "# */5 * * * *\n", ""],
+    ],
+    ...companyWith("agents/kai/HEARTBEAT.md"),
+  },
+  "SKILL.md": {
+    says: ['---\nname: kai\ndescription: {Draws: well|>\n  Draws|"Draws\\0"|[a, b]}\n---\n# Kai\n'],
+    ...companyWith("agents/kai/SKILL.md"),
+  },
+  "okrs.json": {
+    says: [
+      starter("okrs.json"),
+      '[{"title": "Tools", /* why */ "owner": "<agent>", "target": <n>, "unit": "{%|\\u0000}", "{start|\\u0000}": "1.5",},]',
+    ],
+    hard: [
+      ["", "[", ""],
+      ["[", "0,", "]"],
+      ["[", "{},", "]"],
+      ["", "/*", ""],
+    ],
+    ...companyWith("okrs.json"),
+  },
+};

@@ -1,0 +1,145 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { finish, isRun, requestsFor, scriptRuns, textOf } from "../support/model.ts";
+
+const EDIT = { text: "# Notes\n\nWrite less.", why: "It helps" };
+export const SECRET = "quokka";
+
+/**
+ * Every tool. `input` is valid for Kai, in `chore` if the tool comes with one. `everyone` has it whatever ORG.md says.
+ * Each of `theirs` names something of Bob's, with the answer that it must get. `bobs` is what `hireForTools` made.
+ */
+export const TOOL_CASES = {
+  recall: {
+    input: { query: "prices in March" },
+    theirs: () => [[{ query: `${SECRET} memory` }, /^/]],
+  },
+  open: {
+    input: { id: "BRAND.md", page: 1 },
+    everyone: true,
+    theirs: (bobs) =>
+      [bobs.task, bobs.file, bobs.memory, "agents/bob/SKILL.md", "agents/kai/../bob/SKILL.md"].map((id) => [
+        { id },
+        /There is no .* that you can open/,
+      ]),
+  },
+  remember: {
+    input: {
+      learning: { symptom: "Slow", cause: "No index", fix: "Add one" },
+      source: "A test",
+      shared: false,
+    },
+    theirs: (bobs) => [[{ supersedes: bobs.memory }, /There is no M-\d+ in use/]],
+  },
+  tidy_memory: {
+    input: { action: "flag", ids: ["M-1"], text: "They differ" },
+    chore: "tidy-memory",
+    theirs: (bobs) => [[{ action: "retire", ids: [bobs.memory] }, /does not give you tidy_memory/, null]],
+  },
+  report: { input: { text: "Half way" } },
+  report_okr: {
+    input: { id: "specs", current: 3, status: "on-track", evidence: "Three are out" },
+    theirs: () => [[{ id: "builds" }, /You do not own an OKR "builds"/]],
+  },
+  deliver: { input: { name: "spec.md", text: "# Spec" } },
+  propose: { input: { title: "A timer", body: "For eggs", assignee: "bob", what_changed: "Nothing" } },
+  propose_decision: {
+    input: { title: "No ads", rule: "We show none", why: "Trust", what_changed: "Nothing" },
+  },
+  propose_knowledge: {
+    input: { path: "knowledge/notes.md", ...EDIT },
+    chore: "tidy-memory",
+    theirs: () =>
+      ["agents/bob/SKILL.md", "knowledge/../agents/bob/SKILL.md"].map((path) => [
+        { path },
+        /only change Markdown under knowledge/,
+      ]),
+  },
+  revise_skill: {
+    input: { path: "agents/kai/SOUL.md", ...EDIT, corrections: ["M-1"] },
+    chore: "review-skills",
+    theirs: () =>
+      ["agents/bob/SKILL.md", "agents/kai/../bob/SKILL.md", "ORG.md"].map((path) => [
+        { path },
+        /only change Markdown under agents\/kai/,
+      ]),
+  },
+  send_email: { input: { to: ["someone@example.com"], subject: "Hello", text: "Hi", why: "They asked" } },
+  ask_human: { input: { question: "Blue?", handoff: "Asked" } },
+  hand_off: { input: { to: "ben", note: "Please review" } },
+  finish: { input: { result: "Done", outcome: "done", handoff: "Nothing is left" }, everyone: true },
+};
+
+/** Gives Kai every tool, hires Mute with none, and has Bob keep things to himself in another project. */
+export async function hireForTools(company) {
+  const org = await readFile(join(company.dir, "ORG.md"), "utf8");
+  const kai = "- **Avatar:** :art:";
+  const powers = "- **Extra tools:** send_email\n- **Daily budget:** $1000\n- **Max spend:** $100";
+  await company.commit({
+    "ORG.md": org
+      .replace(kai, () => `${kai}\n${powers}`)
+      .replace("- **Time zone:**", (line) => `- **Daily budget:** $10000\n- **Task budget:** $100\n${line}`)
+      .replace("## Schedules", "### Mute\n\n- **Tools:** none\n\n$&"),
+    "okrs.json": JSON.stringify([
+      { title: "Specs", owner: "kai", target: 9 },
+      { title: "Builds", owner: "bob", target: 9 },
+    ]),
+    "agents/bob/SKILL.md": `# Bob\n\nThe ${SECRET} skill.\n`,
+  });
+  await company.tick();
+  await company.settle();
+  await company.api("/memories", { memories: [{ text: "This is M-1" }] });
+  const tools = [
+    { name: "remember", input: { fact: `The ${SECRET} memory`, source: "A test" } },
+    { name: "deliver", input: { name: "plan.md", text: `The ${SECRET} file` } },
+  ];
+  scriptRuns(company, { tools }, finish(`The ${SECRET} result`));
+  const task = await company.api("/tasks", {
+    title: "Plan",
+    assignee: "bob",
+    project: "bobs",
+    body: `The ${SECRET} task`,
+  });
+  await company.settle();
+  const [memory, file] = resultsOf(company, task).map(({ text }) => /[MF]-\d+/.exec(text)[0]);
+  return { task: task.id, memory, file };
+}
+
+/** What each tool call of a task's runs was answered. */
+export function resultsOf(company, task) {
+  return requestsFor(company, task)
+    .at(-1)
+    .messages.flatMap(({ content }) => (Array.isArray(content) ? content : []))
+    .filter(({ type }) => type === "tool_result")
+    .map(({ content, is_error }) => ({ text: textOf(content), isError: is_error === true }));
+}
+
+/** Keeps the next model call open until `answer` is called. Every later call is told to finish. */
+export function holdNextCall(company) {
+  const [called, reply] = [Promise.withResolvers(), Promise.withResolvers()];
+  const replies = [reply.promise];
+  company.model.script((request) => {
+    if (!isRun(request)) return undefined;
+    called.resolve();
+    return replies.shift() ?? finish("The end");
+  });
+  return { called: called.promise, answer: reply.resolve };
+}
+
+/** Starts a run, and leaves it in its first model call. */
+export async function holdRun(company, { assignee = "kai", chore } = {}) {
+  const { called, answer } = holdNextCall(company);
+  const task = await company.api("/tasks", { title: "Use the tools", assignee });
+  await called;
+  if (chore)
+    await company.sql("update agent_os.tasks set chore = $1 where id = $2", [chore, task.id.slice(2)]);
+  return { task, answer };
+}
+
+/** Makes these calls in one turn of one run. */
+export async function callTools(company, tools, fields) {
+  const { task, answer } = await holdRun(company, fields);
+  answer({ tools });
+  await company.settle();
+  return { task, results: resultsOf(company, task) };
+}
