@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ApiTask, type Thread } from "@agent-os/core";
 import { git, initCompany, type Stack, type StackOptions, settingsPath, startStack } from "@agent-os/local";
-import { startPgBouncer } from "../scripts/servers.ts";
 import { now, range, withClients } from "./measure.ts";
 import { ORCHESTRATOR, SIGNING_SECRET } from "./slack-sender.ts";
 import { AGENTS, MODEL_REPLY, type Subject, untilNoRows } from "./subject.ts";
@@ -16,7 +15,7 @@ export interface Product extends Subject {
   api(path: string, body?: object): Promise<unknown>;
 }
 
-/** The whole product behind PgBouncer, with an instant model and a Slack that does not throttle. */
+/** The whole product on a real server, with an instant model and a Slack that does not throttle. */
 export async function startProduct(
   databaseUrl: string,
   options: Partial<StackOptions> = {},
@@ -32,8 +31,8 @@ export async function startProduct(
     tickEveryMs: 60_000,
     slack: { rateLimits: false },
     async connectThrough(url) {
-      pooledUrl = resources.use(await startPgBouncer(url)).url;
-      return pooledUrl;
+      pooledUrl = url;
+      return url;
     },
     onLog: console.error,
     ...options,

@@ -66,26 +66,6 @@ export async function startPostgresServer(settings: string[] = []): Promise<Serv
   );
 }
 
-/** Pools by transaction, as Hyperdrive does, with as many connections as its free plan. */
-export async function startPgBouncer(upstream: string): Promise<Server> {
-  const url = new URL(upstream);
-  const folder = scratchFolder();
-  const port = await freePort();
-  writeFileSync(join(folder, "users"), `"${url.username}" "${url.password}"\n`);
-  const settings = [
-    `[databases]\n* = host=${url.hostname} port=${url.port}`,
-    `[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =`,
-    `auth_type = plain\nauth_file = ${folder}/users`,
-    "pool_mode = transaction\ndefault_pool_size = 20\nmax_client_conn = 1000\nlisten_backlog = 1000",
-    // The default would keep a restarted Postgres out of reach for 15 seconds.
-    "server_login_retry = 0.5",
-    "log_connections = 0\nlog_disconnections = 0",
-  ];
-  writeFileSync(join(folder, "pgbouncer.ini"), `${settings.join("\n")}\n`);
-  url.port = `${port}`;
-  return serve(folder, "pgbouncer", ["pgbouncer.ini"], url.href);
-}
-
 async function serve(folder: string, program: string, args: string[], url: string): Promise<Server> {
   let child: ChildProcess;
   let exited: Promise<void>;

@@ -11,7 +11,7 @@ import {
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { PRESENCE } from "./attention/presence.ts";
-import { type Database, queryRow, type Session } from "./database.ts";
+import { type Database, queryHotRow, queryRow, type Session } from "./database.ts";
 import { type EventPage, readEvents } from "./events.ts";
 import { fromNow, IS_OPEN, list, NOW, taskById } from "./fragments.ts";
 import { finishing, keeping, type Lease } from "./jobs/lease.ts";
@@ -34,7 +34,7 @@ export function readChatState(session: Session, task: number | null): Promise<Ch
     select workspace, ${PRESENCE}, ${NOW} as now, head is not null as "isCompanyLoaded",
       ${list(agents)} as agents, ${taskById(task)} as task
     from agent_os.company`;
-  return queryRow(session, ChatState, statement);
+  return queryHotRow(session, ChatState, statement);
 }
 
 /** Records where the card that shows `shown` was posted. */

@@ -8,7 +8,8 @@ import {
   type TaskWrite,
 } from "@agent-os/core";
 import { and, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { rethrowCause, type Session } from "./database.ts";
+import { z } from "zod";
+import { queryHotRow, queryRow, type Session } from "./database.ts";
 import { NOW } from "./fragments.ts";
 import { recordsOf } from "./records.ts";
 import { actions, events, eventTexts, pauses, tasks } from "./schema/index.ts";
@@ -40,6 +41,9 @@ export interface Write {
   wakes?: string[];
 }
 
+const Committed = z.object({ resumed: z.array(z.string()).nullable() });
+
+const FEW_EVENTS = 10;
 const REQUIREMENT_FAILED = "AOS01";
 const DEADLOCK = "40P01";
 /** Losing the race for one of these calls for reading and deciding again. */
@@ -72,12 +76,12 @@ export async function commit(
     orRefuse ? [sql.raw(`agent_os.require((select count(*) from w${index}) >= ${rows}, '${orRefuse}')`)] : [],
   );
   const columns = sql.join([...checks, sql`${resumedQueues(change.pauses)} as resumed`], sql`, `);
-  const { rows } = await session
-    .execute<{ resumed: string[] | null }>(sql`with ${sql.join(steps, sql`, `)} select ${columns}`)
-    .catch(rethrowCause)
-    .catch(rethrowRefusal);
+  const statement = sql`with ${sql.join(steps, sql`, `)} select ${columns}`;
+  // A plan that suits a few rows may not suit thousands.
+  const query = change.events.length <= FEW_EVENTS ? queryHotRow : queryRow;
+  const { resumed } = await query(session, Committed, statement).catch(rethrowRefusal);
   const woken = [...newJobs.map(({ queue }) => queue), ...alongside.flatMap(({ wakes = [] }) => wakes)];
-  return [...new Set([...woken, ...(rows[0]?.resumed ?? [])])];
+  return [...new Set([...woken, ...(resumed ?? [])])];
 }
 
 export function rethrowRefusal(error: Error & { code?: string; constraint?: string }): never {

@@ -3,6 +3,7 @@ import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import pg from "pg";
 import type { z } from "zod";
 import { addCorking } from "./corking.ts";
+import { executePrepared } from "./prepared.ts";
 
 /** Something to run statements on: the pool, or one connection inside a transaction. */
 export type Session = NodePgDatabase;
@@ -45,6 +46,16 @@ function databaseOn(config: pg.PoolConfig, onWork: Database["onWork"]): Database
 /** Runs a statement that returns exactly one row. */
 export async function queryRow<Row>(session: Session, shape: z.ZodType<Row>, statement: SQL): Promise<Row> {
   const { rows } = await session.execute(statement).catch(rethrowCause);
+  return shape.parse(rows[0]);
+}
+
+/** As `queryRow`, for a statement that most requests or jobs run, and whose best plan does not depend on its values. */
+export async function queryHotRow<Row>(
+  session: Session,
+  shape: z.ZodType<Row>,
+  statement: SQL,
+): Promise<Row> {
+  const { rows } = await executePrepared(session, statement).catch(rethrowCause);
   return shape.parse(rows[0]);
 }
 

@@ -3,7 +3,7 @@ import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { z } from "zod";
 import { commit, isRefused, rethrowRefusal, type Write } from "./commit.ts";
-import { type Database, queryRow, type Session } from "./database.ts";
+import { type Database, queryHotRow, type Session } from "./database.ts";
 import { NOW, taskById } from "./fragments.ts";
 
 /** What a reader decided to do about what it read. */
@@ -80,7 +80,7 @@ export function changeTask(
   decide: (change: Change, task: Task | null, session: Session) => Awaitable<Write[] | undefined>,
 ): Promise<void> {
   return transact(database, async (session) => {
-    const { now, task } = await queryRow(
+    const { now, task } = await queryHotRow(
       session,
       TaskAndTime,
       sql`select ${NOW} as now, ${taskById(id)} as task`,

@@ -5,10 +5,11 @@ import { createWorkerLogin, migrate, openOwnerDatabase } from "@agent-os/plane/o
 import { MIGRATIONS, settingsPath, statePath } from "../paths.ts";
 import { DATABASE_PORT_FILE } from "../state.ts";
 import { type EmbeddedPostgres, embeddedUrl, startEmbeddedPostgres } from "./embedded.ts";
+import { startServerPool } from "./server-pool.ts";
 
 export interface Postgres {
   owner: Database;
-  /** Signs in with the Workers' rights and no others. */
+  /** Signs in with the Workers' rights and no others, through a pool. */
   workerUrl: string;
   close(): Promise<void>;
 }
@@ -31,7 +32,9 @@ export async function startPostgres(
     const project = /\.[a-z0-9]+$/.exec(workerUrl.username)?.[0] ?? "";
     workerUrl.username = (await createWorkerLogin(owner, password)) + project;
     workerUrl.password = password;
-    return { owner, workerUrl: workerUrl.href, close };
+    if (!serverUrl) return { owner, workerUrl: workerUrl.href, close };
+    const pool = await startServerPool(workerUrl.href, password);
+    return { owner, workerUrl: pool.url, close: () => pool.close().finally(close) };
   } catch (error) {
     await close();
     if (!serverUrl) throw error;

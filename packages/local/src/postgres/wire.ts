@@ -1,24 +1,78 @@
 import type { Socket } from "node:net";
 
-// As much of Postgres's wire protocol as it takes to sign a client in and find the ends of its requests.
+// As much of Postgres's wire protocol as it takes to sign a client in, find the ends of requests and answers,
+// and see which named statement a request uses.
 
 const PROTOCOL_3 = 196_608;
+/** A type and a length. */
+const HEAD_BYTES = 5;
 const MAX_STARTUP_BYTES = 10_000;
 
-export function backendMessage(type: string, body: Buffer): Buffer {
-  const head = Buffer.alloc(5, type);
+function framed(type: string, body: Buffer = Buffer.alloc(0)): Buffer {
+  const head = Buffer.alloc(HEAD_BYTES, type);
   head.writeInt32BE(body.length + 4, 1);
   return Buffer.concat([head, body]);
 }
 
 export function authentication(code: number): Buffer {
-  return backendMessage("R", Buffer.from([0, 0, 0, code]));
+  return framed("R", Buffer.from([0, 0, 0, code]));
 }
 
-export const READY: Buffer = backendMessage("Z", Buffer.from("I"));
+export const READY: Buffer = framed("Z", Buffer.from("I"));
 
 export function fatal(code: string, message: string): Buffer {
-  return backendMessage("E", Buffer.from(`SFATAL\0C${code}\0M${message}\0\0`));
+  return framed("E", Buffer.from(`SFATAL\0C${code}\0M${message}\0\0`));
+}
+
+export const SYNC: Buffer = framed("S");
+export const PARSE_COMPLETE: Buffer = framed("1");
+
+export function closing(statement: string): Buffer {
+  return framed("C", Buffer.from(`S${statement}\0`));
+}
+
+/** What follows CloseComplete in an answer, if that is an error. */
+export function errorAfterClosing(answer: Buffer): Buffer | null {
+  const rest = answer.subarray(HEAD_BYTES);
+  return typeOf(rest) === "E" ? rest : null;
+}
+
+export function isIdleAfter(answer: Buffer): boolean {
+  return answer.at(-1) === READY.at(-1);
+}
+
+/** The name in a Parse or a Bind. It is empty for the unnamed statement, and for any other message. */
+export function statementNameIn(message: Buffer): string {
+  const type = typeOf(message);
+  if (type !== "P" && type !== "B") return "";
+  // A Bind names its portal first.
+  const start = type === "P" ? HEAD_BYTES : message.indexOf(0, HEAD_BYTES) + 1;
+  return message.toString("utf8", start, message.indexOf(0, start));
+}
+
+export function typeOf(message: Buffer): string {
+  return message.toString("latin1", 0, 1);
+}
+
+/** Gathers a server's chunks into whole answers, each ending with ReadyForQuery. */
+export function answersFrom(onAnswer: (answer: Buffer) => void): (chunk: Buffer) => void {
+  let chunks: Buffer[] = [];
+  let splitHead: Buffer = Buffer.alloc(0);
+  /** How much of the current message is still to come. */
+  let owed = 0;
+  let type = "";
+  return (chunk) => {
+    chunks.push(chunk);
+    const bytes = splitHead.length > 0 ? Buffer.concat([splitHead, chunk]) : chunk;
+    let at = owed;
+    for (; at + HEAD_BYTES <= bytes.length; at += 1 + bytes.readInt32BE(at + 1))
+      type = bytes.toString("latin1", at, at + 1);
+    splitHead = bytes.subarray(at);
+    owed = Math.max(at - bytes.length, 0);
+    if (type !== "Z" || owed > 0) return;
+    onAnswer(Buffer.concat(chunks));
+    [chunks, type] = [[], ""];
+  };
 }
 
 export type FrontendMessage = { type: "startup"; user: string } | { type: string; bytes: Buffer };
@@ -47,7 +101,7 @@ export async function* frontendMessages(socket: Socket): AsyncGenerator<Frontend
     const bytes = buffered.subarray(0, length);
     buffered = buffered.subarray(length);
     if (typeBytes === 1) {
-      yield { type: bytes.toString("latin1", 0, 1), bytes };
+      yield { type: typeOf(bytes), bytes };
     } else if (bytes.readInt32BE(4) === PROTOCOL_3) {
       typeBytes = 1;
       const fields = bytes.toString("utf8", 8).split("\0");

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import { queryRow, type Session } from "../database.ts";
+import { queryHotRow, type Session } from "../database.ts";
 import { LEASE_MS, Lease } from "./lease.ts";
 
 const Claim = z.object({
@@ -22,5 +22,5 @@ export function claimJob(
   const statement = sql`
     select lease, has_more as "hasMore", next_due_in_ms as "nextDueInMs"
     from agent_os.claim_job(${queue}, ${holder}, ${LEASE_MS}, ${finished?.id ?? null}, ${finished?.attempt ?? null})`;
-  return queryRow(session, Claim, statement);
+  return queryHotRow(session, Claim, statement);
 }

@@ -2,7 +2,7 @@ import { type Lookups, type Message, Overview, Preview, Situation, threadAt } fr
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { STOPPED_BUDGETS } from "../budgets/holds.ts";
-import { queryRow, type Session } from "../database.ts";
+import { queryHotRow, queryRow, type Session } from "../database.ts";
 import { COLLEAGUES, IS_OPEN, jsonOf, list, NOW, PAUSES, TASK, taskById, taskWhere } from "../fragments.ts";
 import { VITALS } from "../health.ts";
 import { isPastTelling } from "../pruning/horizon.ts";
@@ -36,7 +36,7 @@ export function readSituation(
       coalesce((select reply from agent_os.messages where key = ${key}),
         case when ${isPastTelling(message.saidAt)} then '' end) as "earlierReply", restored_at as "restoredAt"
     from agent_os.company, (select ${taskOf(message)}::json as task offset 0) found`;
-  return queryRow(session, SituationRow, statement);
+  return queryHotRow(session, SituationRow, statement);
 }
 
 function taskOf({ task, place, form }: Message): SQL {

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { Books, booksOf } from "../budgets/books.ts";
 import { Purse, racingForRoom } from "../budgets/purse.ts";
 import type { Write } from "../commit.ts";
-import { type Database, queryRow } from "../database.ts";
+import { type Database, queryHotRow } from "../database.ts";
 import { isAwaitingFiles } from "../files/reads.ts";
 import { agentById, COLLEAGUES, list, NOW, PAUSES, TASK } from "../fragments.ts";
 import { finishing, keeping, type Lease } from "../jobs/lease.ts";
@@ -115,7 +115,7 @@ function step<State extends RunState, Run extends StoredRun>(
 
   const decideAndCommit = (lostRace: boolean): Promise<Step<Run>> =>
     transact(database, async (session) => {
-      const state = await queryRow(session, shape, statement);
+      const state = await queryHotRow(session, shape, statement);
       const saved = savedIn(state);
       const purse = new Purse(lease, state.books, state.agents, lostRace);
       const desk = new Desk(session);

@@ -1,7 +1,7 @@
 import { DEFAULT_PRIORITY, routingOf, type Work } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import { type Database, queryRow } from "../database.ts";
+import { type Database, queryHotRow } from "../database.ts";
 import { START_OF_LOG, settledAfter } from "../events.ts";
 import { list, NOW } from "../fragments.ts";
 import { requestWork } from "../request-work.ts";
@@ -46,7 +46,7 @@ const TICK = sql`
 
 /** Finds what is due and wakes its lanes, including any whose wake-up was lost or whose lease has run out. */
 export async function tick(database: Database): Promise<void> {
-  const due = await queryRow(database.session, Due, TICK);
+  const due = await queryHotRow(database.session, Due, TICK);
   database.onWork([...new Set([SYNC.queue, ...due.queues])]);
 
   const upkeep: Work[] = [];
