@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listen, type SlackStandIn, type Stack, startMailStandIn, startStack } from "@agent-os/local";
 import pg from "pg";
-import { type Server, startPgBouncer, startPostgresServer } from "../../scripts/servers.ts";
+import { type Server, startPostgresServer } from "../../scripts/servers.ts";
 import { type Bug, plantInDatabase } from "../bugs.ts";
 import type { Policy, Sightings } from "../checker/evidence.ts";
 import { Tally } from "../tally.ts";
@@ -75,7 +75,6 @@ export async function startRig(bug?: Bug): Promise<Rig> {
       tickEveryMs: null,
       // The sender delivers Slack's events, so that it knows which were acknowledged.
       slack: { rateLimits: false, stateFile: undefined, eventsUrl: () => undefined, retryDelaysMs: [] },
-      connectThrough: async (url) => resources.use(await startPgBouncer(url)).url,
       async callThrough(secrets) {
         const { router, runner, broadcaster } = secrets;
         webhookSecret = router.GITHUB_WEBHOOK_SECRET ?? "";

@@ -61,7 +61,7 @@ export function homeToHtml(blocks: Block[]): string {
     .map((block) =>
       block.type === "context"
         ? `<small>${block.elements.map(paragraph).join("")}</small>`
-        : blockToHtml(block),
+        : blockToHtml(block, (mrkdwn) => mrkdwn),
     )
     .join("");
 }
