@@ -58,7 +58,7 @@ test("after kill -9 mid-run and a restart, the task finishes, having repeated on
     threadOf(outside.slack, task)
       .slice(2)
       .map(({ text }) => text);
-  await expect.poll(posts).toEqual(["Halfway", "All done"]);
+  await expect.poll(posts).toEqual(["Halfway", "<@U0REAL> All done"]);
   const [, interrupted, repeated, ...more] = requestsFor(outside, task);
   expect([repeated, more]).toEqual([interrupted, []]);
   await expect
