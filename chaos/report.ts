@@ -4,13 +4,19 @@ import type { Outcome } from "./run.ts";
 const FINDINGS_SHOWN = 8;
 
 export function report({ seconds, struck, evidence, findings }: Outcome): string {
-  const { commands, tasks, events, modelCalls, posts, emails, commits, restarts } = evidence;
+  const { commands, tasks, events, modelCalls, posts, emails, commits, files, restarts } = evidence;
   const kinds = [...Map.groupBy(commands, ({ kind }) => kind)].map(
     ([kind, same]) => [kind, same.length] as const,
   );
   const acknowledged = commands.filter(({ isAcknowledged }) => isAcknowledged);
-  const holds = events.filter(({ type }) => type === "run.held");
-  const made = { tasks, events, "model calls": modelCalls, "budget holds": holds, posts, emails, commits };
+  const logged = (wanted: string) => events.filter(({ type }) => type === wanted);
+  const made = {
+    ...{ tasks, events, posts, emails, commits, files },
+    "scheduled tasks": tasks.filter(({ schedule }) => schedule),
+    reports: logged("report.posted"),
+    "model calls": modelCalls,
+    "budget holds": logged("run.held"),
+  };
   const slowest = Math.max(0, ...restarts.map(({ tookMs }) => tookMs));
   return [
     `${commands.length} commands in ${seconds} s, ${acknowledged.length} of them acknowledged. Load average ${loadavg()[1]?.toFixed(1)}.`,

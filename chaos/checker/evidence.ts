@@ -14,6 +14,8 @@ export interface SentCommand {
   saidAt: number;
   /** The timestamp of the message whose button it was. */
   pressedOn?: string | undefined;
+  /** The item that it answers, as the inbox showed it. */
+  listed?: string | undefined;
   isAcknowledged: boolean;
   /** Whatever state it meets, it must log one of these types of event. */
   leaves?: string[] | undefined;
@@ -64,6 +66,10 @@ export interface Evidence extends Sightings, Tables {
   policy: Policy;
   /** What the app has in Slack at the end. */
   posts: Post[];
+  /** The names of the files that it has shared there. */
+  shares: string[];
+  /** The text of each object in Storage that a file's row names, by path. */
+  objects: Record<string, string>;
   /** The branch, newest first. */
   commits: { sha: string; subject: string }[];
 }

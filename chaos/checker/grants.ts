@@ -28,6 +28,10 @@ export function* effectsWithoutGrant(evidence: Evidence): Iterable<string> {
     const yes = sent.get(verdict.cause);
     if (!yes?.consents || yes.task !== request.task || yes.saidAt > at)
       return `it was granted by ${yes ? named(yes) : verdict.cause}`;
+    if (yes.listed)
+      return shown.every((part) => yes.listed?.includes(part)) && markIn(yes.listed) === mark
+        ? null
+        : "the inbox did not show it";
     const card = cards.get(mark)?.find(({ text }) => shown.every((part) => text.includes(part)));
     if (!card) return "no card showed it";
     return wasAbout(yes, card.ts) ? null : `${named(yes)} was not about its card`;

@@ -31,4 +31,18 @@ export function* lostCommands(evidence: Evidence): Iterable<string> {
     }
   }
   if (company[0]?.head !== commits[0]?.sha) yield "The branch has decisions that the mirror lacks.";
+  for (const { cause, data } of events.filter(({ type }) => type === "report.posted"))
+    if (!answers.has(cause)) yield `The ${data?.report} report until ${data?.until} is not in Slack.`;
+  yield* lostFiles(evidence);
+}
+
+/** Each file holds its own name. A rollback drops a deliverable that has not gone out. */
+function* lostFiles({ files, objects, shares, events }: Evidence): Iterable<string> {
+  const rolledBack = new Set(events.flatMap(({ type, task }) => (type === "task.restored" ? task : [])));
+  for (const { task, name, path, state, added_by } of files) {
+    if (state !== "stored" || objects[path] !== name)
+      yield `${name} is ${state}, and Storage has ${objects[path] ?? "nothing"}.`;
+    if (added_by.startsWith("agent:") && !shares.includes(name) && !rolledBack.has(task))
+      yield `${name} was delivered on T-${task}, and is not in Slack.`;
+  }
 }

@@ -50,6 +50,16 @@ const SOURCES = {
     from: "select id, task, state, card from agent_os.actions",
     shape: z.object({ id: z.string(), task: z.int(), state: z.string(), card: z.string().nullable() }),
   },
+  files: {
+    from: "select task, name, path, state, added_by from agent_os.attachments",
+    shape: z.object({
+      task: z.int(),
+      name: z.string(),
+      path: z.string(),
+      state: z.string(),
+      added_by: z.string(),
+    }),
+  },
   jobs: {
     from: "select id, queue, work->>'kind' as kind, last_error from agent_os.jobs",
     shape: z.object({ id: z.int(), queue: z.string(), kind: z.string(), last_error: z.string().nullable() }),

@@ -5,15 +5,18 @@ import type { Fault } from "./fault.ts";
 
 /** For each service: the calls that have an effect, and a wait that is longer than the product's patience. */
 const SERVICES: Record<Service, { acts: RegExp; hangMs: number }> = {
-  Slack: { acts: /chat\.postMessage/, hangMs: 6_000 },
+  Slack: { acts: /chat\.postMessage|files\.completeUploadExternal/, hangMs: 6_000 },
   GitHub: { acts: /^PATCH /, hangMs: 16_000 },
   mail: { acts: /^POST /, hangMs: 16_000 },
-  // A run would wait ten minutes, so this is a proxy on the way that gives up first.
+  // The product would wait a minute for Storage and ten for the model, so here a proxy on the way gives up first.
+  Storage: { acts: /^POST .*\/object\//, hangMs: 3_000 },
   model: { acts: /^POST /, hangMs: 3_000 },
 };
 
 const ANY_CALL = /./;
 const MOST_ARMED = 8;
+const STREAM_ERROR =
+  'event: error\ndata: {"type":"error","error":{"type":"api_error","message":"Internal"}}\n\n';
 
 function refuse({ response }: Call, statusCode: number, headers = {}): void {
   const body = { ok: false, statusCode, name: "trouble", message: "Try again later" };
@@ -36,14 +39,20 @@ interface Harm {
 
 const HARMS: Record<string, Harm> = {
   "429": { isAfterActing: false, mostInARow: 3, strike: (call) => refuse(call, 429, { "retry-after": "1" }) },
-  "5xx": { isAfterActing: false, mostInARow: 3, strike: (call) => refuse(call, 503) },
+  "5xx": {
+    isAfterActing: false,
+    mostInARow: 3,
+    strike: (call, _, random) => refuse(call, random.pick([500, 503])),
+  },
   "5xx after acting": {
     isAfterActing: true,
     mostInARow: 2,
     async strike(call, service) {
-      // The model bills nothing for an error, so its 500 comes with no work done.
-      if (service !== "model") await call.forward();
-      refuse(call, 500);
+      const { status, headers, body } = await call.forward();
+      if (service !== "model") return refuse(call, 500);
+      // A model that is at work has said 200, so its error comes in the stream.
+      const begun = body.subarray(0, body.indexOf("event: message_delta"));
+      call.response.writeHead(status, headers).end(begun + STREAM_ERROR);
     },
   },
   "cut stream": {
@@ -84,7 +93,7 @@ function arming(name: string, service: Service, { isAfterActing, mostInARow, str
 export const SERVICE_FAULTS: Record<string, Fault> = Object.fromEntries(
   (Object.keys(SERVICES) as Service[]).flatMap((service) =>
     Object.entries(HARMS).map(([kind, harm]) => {
-      const name = `${service} ${service === "model" && kind === "5xx after acting" ? "500" : kind}`;
+      const name = `${service} ${kind}`;
       return [name, arming(name, service, harm)];
     }),
   ),

@@ -13,16 +13,18 @@ export function companyPolicy(): Policy {
   return { timeZone, dollars: { company: 3, agent: 1, task: 0.3 } };
 }
 
-/** The starter, with agents who may all send email. */
+const SCHEDULES = "- Every 5 minutes, Steph: look over the shop c0.\n- Morning brief: every 5 minutes";
+
+/** The starter, with agents who may all send email, and work that recurs as often as it may. */
 export async function makeCompany(dir: string, policy: Policy, settings: object): Promise<void> {
   const { timeZone, dollars } = policy;
   await initCompany(dir);
-  const identity = `- **Time zone:** ${timeZone}\n- **Daily budget:** $${dollars.company}\n- **Task budget:** $${dollars.task}`;
+  const identity = `- **Time zone:** ${timeZone}\n- **Quiet hours:** none\n- **Daily budget:** $${dollars.company}\n- **Task budget:** $${dollars.task}`;
   const powers = `- **Model:** sonnet\n- **Extra tools:** send_email\n- **Daily budget:** $${dollars.agent}`;
   const structure = AGENTS.map((id) => `### ${id} — Builder\n\n${powers}\n`).join("\n");
   await writeFile(
     join(dir, "ORG.md"),
-    `# Chaos\n\n## Identity\n\n${identity}\n\n## Structure\n\n${structure}`,
+    `# Chaos\n\n## Identity\n\n${identity}\n\n## Schedules\n\n${SCHEDULES}\n\n## Structure\n\n${structure}`,
   );
   // A company that still has the starter's words would be asked to set itself up.
   await writeFile(join(dir, "knowledge/business.md"), "# Business\n\nWe make small tools for bakeries.\n");

@@ -11,7 +11,7 @@ import { companyPolicy, makeCompany } from "./company.ts";
 import { Gateway } from "./gateway.ts";
 import { instrumenting, WAKE_DROPPED } from "./instrument.ts";
 
-export type Service = "Slack" | "GitHub" | "mail" | "model";
+export type Service = "Slack" | "GitHub" | "mail" | "Storage" | "model";
 
 /** The product on a real Postgres, with a handle on everything that a fault can reach. */
 export interface Rig extends AsyncDisposable {
@@ -62,7 +62,13 @@ export async function startRig(bug?: Bug): Promise<Rig> {
   const mail = own(await startMailStandIn((email) => seen.emails.push({ ...email, at: Date.now() })));
   const wakeSwitch = own(await listen({ fetch: () => Response.json(switches.dropsWakesUntil) }));
   const gateway = (): Gateway => resources.use(new Gateway());
-  const gateways = { Slack: gateway(), GitHub: gateway(), mail: gateway(), model: gateway() };
+  const gateways = {
+    Slack: gateway(),
+    GitHub: gateway(),
+    mail: gateway(),
+    Storage: gateway(),
+    model: gateway(),
+  };
 
   const dir = join(folder, "company");
   const policy = companyPolicy();
@@ -80,6 +86,7 @@ export async function startRig(bug?: Bug): Promise<Rig> {
         webhookSecret = router.GITHUB_WEBHOOK_SECRET ?? "";
         runner.ANTHROPIC_BASE_URL = await gateways.model.guard(runner.ANTHROPIC_BASE_URL);
         runner.RESEND_API_URL = await gateways.mail.guard(runner.RESEND_API_URL);
+        runner.SUPABASE_URL = await gateways.Storage.guard(runner.SUPABASE_URL);
         broadcaster.SLACK_API_URL = await gateways.Slack.guard(broadcaster.SLACK_API_URL);
         broadcaster.GITHUB_API_URL = await gateways.GitHub.guard(broadcaster.GITHUB_API_URL);
         return secrets;

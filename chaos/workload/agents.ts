@@ -19,6 +19,7 @@ const MOVES: Move[] = [
   { tool: "finish", weight: 4, input: (mark) => ({ result: `Half of ${mark}`, outcome: "partial" }) },
   { tool: "finish", weight: 2, input: (mark) => ({ result: `No luck with ${mark}`, outcome: "failed" }) },
   { tool: "report", weight: 10, input: (mark) => ({ text: `Progress ${mark}` }) },
+  { tool: "deliver", weight: 10, input: (mark) => ({ name: `${mark}.txt`, text: `${mark}.txt` }) },
   { tool: "ask_human", weight: 8, input: (mark) => ({ question: `Which colour for ${mark}?` }) },
   {
     tool: "hand_off",

@@ -17,8 +17,11 @@ export interface NewTask {
 
 /** What to do, and what the checker should make of it. Null when the moment is wrong for it. */
 export type Draft = Pick<SentCommand, "leaves" | "consents" | "raises"> &
+  /** A file holds its own name. */
   (
-    | { say: string; task?: Task; slackOnly?: true }
+    | { say: string; task?: Task; slackOnly?: true; file?: string }
+    /** To an item of a recent inbox. */
+    | { answer: string }
     /** With no task, the button is on a recent direct message. */
     | { press: string; task?: Task; card?: string }
     | { create: NewTask }
@@ -105,6 +108,15 @@ export const COMMANDS: Record<string, CommandKind> = {
       leaves: ["task.input"],
     })),
   },
+  "send a file": {
+    weight: 4,
+    draft: about([...OPEN, "done"], (_, { mark }) => ({
+      say: `Use the notes for ${mark}`,
+      file: `${mark}.txt`,
+      slackOnly: true,
+      leaves: ["task.attached"],
+    })),
+  },
   "approve a request": {
     weight: 14,
     draft: about(hasRequest, ({ request }, { random }) => ({
@@ -154,5 +166,12 @@ export const COMMANDS: Record<string, CommandKind> = {
   },
   "confirm a rollback": { weight: 15, draft: () => ({ press: "Confirm" }) },
   "undo a rollback": { weight: 0.5, draft: () => ({ press: "Undo" }) },
-  status: { weight: 2, draft: ({ random }) => ({ say: random.pick(["status", "spend", "inbox"]) }) },
+  status: { weight: 2, draft: ({ random }) => ({ say: random.pick(["status", "spend", "digest"]) }) },
+  "run a report": {
+    weight: 1,
+    draft: ({ random }) => ({ say: `run schedule ${random.pick(["digest", "evening summary"])}` }),
+  },
+  inbox: { weight: 4, draft: () => ({ say: "inbox", slackOnly: true }) },
+  "yes in the inbox": { weight: 10, draft: () => ({ answer: "yes", consents: true }) },
+  "no in the inbox": { weight: 4, draft: () => ({ answer: "no" }) },
 };

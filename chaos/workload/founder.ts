@@ -4,7 +4,7 @@ import type { Rig } from "../rig/index.ts";
 import { until } from "../until.ts";
 import type { CommandKind, Draft } from "./commands.ts";
 import { deliver } from "./deliver.ts";
-import { channelOf, commandByApi, type Parcel, pressed, taskByApi, typed } from "./transports.ts";
+import { channelOf, commandByApi, numbered, type Parcel, pressed, taskByApi, typed } from "./transports.ts";
 import { look, type View } from "./view.ts";
 
 const IN_FLIGHT = 6;
@@ -45,14 +45,14 @@ export class Founder {
     throw new Error("No kind of command fits. Include one that needs no task.");
   }
 
-  /** Returns false if there was no such button to press. */
+  /** Returns false if there was no such button to press, or no list to answer. */
   async send(kind: string, draft: Draft): Promise<boolean> {
     const parcel = await this.#pack(draft);
     if (!parcel) return false;
     const { post: _, ...said } = parcel;
     const { leaves, consents, raises } = draft;
     const task = "task" in draft ? draft.task?.id : undefined;
-    const command: SentCommand = { ...said, kind, task, leaves, consents, raises, isAcknowledged: false };
+    const command: SentCommand = { task, ...said, kind, leaves, consents, raises, isAcknowledged: false };
     this.#rig.seen.commands.push(command);
     const delivery = deliver(this.#rig, parcel, this.#random)
       .then((isAcknowledged) => void Object.assign(command, { isAcknowledged }))
@@ -78,17 +78,21 @@ export class Founder {
   async #pack(draft: Draft): Promise<Parcel | null> {
     const rig = this.#rig;
     if ("create" in draft) return taskByApi(rig, draft.create);
+    const { task, card } = { task: undefined, card: undefined, ...draft };
+    const channel = channelOf(rig, task);
     if ("say" in draft) {
-      const byApi = !draft.slackOnly && this.#random.chance(0.25);
-      return (byApi ? commandByApi : typed)(rig, draft.say, draft.task);
+      if (!draft.slackOnly && this.#random.chance(0.25)) return commandByApi(rig, draft.say, task);
+      return typed(rig, draft.say, { channel, thread: task?.thread.ts }, draft.file);
     }
-    const channel = channelOf(rig, draft.task);
     const messages = rig.slack.messages(channel);
-    const candidates = draft.card
-      ? messages.filter(({ ts }) => ts === draft.card)
+    const candidates = card
+      ? messages.filter(({ ts }) => ts === card)
       : messages.slice(-RECENT_MESSAGES).filter(({ ts }) => !this.#answered.has(ts));
     for (const message of candidates) {
-      const parcel = pressed(rig, channel, message, draft.press);
+      const parcel =
+        "press" in draft
+          ? pressed(rig, channel, message, draft.press)
+          : await numbered(rig, message, draft.answer, this.#random);
       if (parcel) this.#answered.add(message.ts);
       if (parcel) return parcel;
     }

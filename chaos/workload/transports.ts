@@ -1,13 +1,15 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type ChannelName, type Envelope, postSigned, type StoredMessage } from "@agent-os/local";
 import type { SentCommand } from "../checker/evidence.ts";
+import type { Random } from "../random.ts";
 import { ORCHESTRATOR } from "../rig/company.ts";
 import type { Rig } from "../rig/index.ts";
 import type { NewTask } from "./commands.ts";
 import type { Task } from "./view.ts";
 
 /** A command that is ready to be delivered, any number of times. */
-export interface Parcel extends Pick<SentCommand, "via" | "key" | "text" | "saidAt" | "pressedOn"> {
+export interface Parcel
+  extends Pick<SentCommand, "via" | "key" | "text" | "saidAt" | "pressedOn" | "task" | "listed"> {
   post(): Promise<Response>;
 }
 
@@ -19,14 +21,22 @@ export function channelOf({ slack }: Rig, task: Task | undefined): ChannelName {
   return names.find((name) => slack.channelId(name) === task?.thread.channel) ?? "dm";
 }
 
-/** Puts the words in Slack, in the task's thread or a direct message. */
-export async function typed(rig: Rig, text: string, task: Task | undefined): Promise<Parcel> {
+/** Puts the words in Slack, with a file that holds its own name if one is named. */
+export async function typed(
+  rig: Rig,
+  text: string,
+  place: { channel: ChannelName; thread: string | undefined },
+  file?: string,
+): Promise<Parcel> {
   const { slack } = rig;
-  const name = channelOf(rig, task);
-  const thread_ts = task?.thread.ts;
-  const { ts } = await slack.say({ channel: name, text, thread: thread_ts, deliver: false });
-  const channel = slack.channelId(name);
-  const event = { type: "message", user: ORCHESTRATOR, channel, thread_ts, ts, text };
+  const files = file ? [{ name: file, bytes: Buffer.from(file) }] : undefined;
+  const { ts } = await slack.say({ ...place, text, files, deliver: false });
+  const channel = slack.channelId(place.channel);
+  const event = {
+    ...slack.messages(place.channel).findLast((stored) => stored.ts === ts),
+    type: "message",
+    channel,
+  };
   const payload = { type: "event_callback", team_id: slack.team, event_id: `Ev${ts}`, event };
   const key = `slack:${slack.team}:${channel}:${ts}`;
   return { via: "message", key, text, saidAt: Number(ts) * 1000, post: signed(rig, "events_api", payload) };
@@ -56,6 +66,25 @@ export function pressed(rig: Rig, name: ChannelName, message: StoredMessage, lab
     pressedOn: message.ts,
     post: signed(rig, "interactive", payload),
   };
+}
+
+/** Answers one item of an inbox by its number, in the list's thread. Null if the message lists nothing. */
+export async function numbered(
+  rig: Rig,
+  list: StoredMessage,
+  answer: string,
+  random: Random,
+): Promise<Parcel | null> {
+  const markdown = list.blocks?.find((block) => block.type === "markdown")?.text ?? "";
+  const items = markdown.startsWith("📥") ? markdown.split(/^(?=\*\*\d+\.\*\* )/m).slice(1) : [];
+  const listed = random.pick(items);
+  const [, number, task] = /(\d+).*?T-(\d+)/.exec(listed ?? "") ?? [];
+  if (!task) return null;
+  const parcel = await typed(rig, `${number} ${answer}`, {
+    channel: "dm",
+    thread: list.thread_ts ?? list.ts,
+  });
+  return { ...parcel, task: Number(task), listed };
 }
 
 export function commandByApi(rig: Rig, text: string, task: Task | undefined): Parcel {
