@@ -1,6 +1,6 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { appendFile, cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
@@ -143,6 +143,19 @@ describe("moving a stopped company to Supabase", () => {
     await using data = await openCompanyData(home.dir);
     expectNothingLost(rows, await rowsOf(data.owner));
     await expectReplayToGiveTasks(data.owner);
+  });
+
+  test("a deployment keeps its own release, and its real agents are given no scripted work", async () => {
+    const cloud = await project();
+    await appendFile(join(cloud.dir, ".deploy.vars"), "ANTHROPIC_API_KEY=dummy\n");
+    await migrate(cloud.owner, MIGRATIONS);
+    await cloud.sql("update agent_os.company set release = '7.0.0'");
+    expect((await restore(cloud, laptop.archive)).warnings).toEqual([]);
+    expect(await cloud.sql("select release from agent_os.company")).toEqual([{ release: "7.0.0" }]);
+    const writtenByRuns = `select distinct retracted from agent_os.events
+      join agent_os.event_texts t on t.id = text_id where type = 'task.finished'`;
+    expect(await cloud.sql(writtenByRuns)).toEqual([{ retracted: true }]);
+    await expectReplayToGiveTasks(cloud.owner);
   });
 
   test("a restored schema has the triggers, indexes, keys and grants of a new one", async () => {

@@ -14,6 +14,8 @@ import { startStorageStandIn } from "./storage/index.ts";
 export interface CompanyData extends AsyncDisposable {
   owner: Database;
   bucket: Bucket;
+  /** Its settings have a key, so its agents are not scripted. */
+  hasRealAgents: boolean;
 }
 
 export interface CompanyDataOptions {
@@ -33,12 +35,13 @@ export async function openCompanyData(dir: string, options: CompanyDataOptions =
   return { ...parts, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
-type Parts = Pick<CompanyData, "owner" | "bucket">;
+type Parts = Omit<CompanyData, keyof AsyncDisposable>;
 
 async function openDeployed(dir: string, resources: AsyncDisposableStack): Promise<Parts> {
   const settings = readDeploySettings(dir, "DATABASE_URL", "SUPABASE_URL", "SUPABASE_SECRET_KEY");
   const advice = `Check DATABASE_URL in ${deploySettingsPath(dir)}.`;
-  return { owner: await connect(settings.DATABASE_URL, advice, resources), bucket: openBucket(settings) };
+  const owner = await connect(settings.DATABASE_URL, advice, resources);
+  return { owner, bucket: openBucket(settings), hasRealAgents: Boolean(settings.ANTHROPIC_API_KEY) };
 }
 
 async function openLocal(
@@ -47,18 +50,23 @@ async function openLocal(
   { asFound }: CompanyDataOptions,
 ): Promise<Parts> {
   if (!existsSync(statePath(dir))) await requireCompanyRepo(dir);
-  const { DATABASE_URL, SUPABASE_URL, SUPABASE_SECRET_KEY } = readSettings(dir);
+  const { DATABASE_URL, SUPABASE_URL, SUPABASE_SECRET_KEY, ANTHROPIC_API_KEY } = readSettings(dir);
+  const hasRealAgents = Boolean(ANTHROPIC_API_KEY);
   const owner = DATABASE_URL
     ? await connect(DATABASE_URL, `Check DATABASE_URL in ${settingsPath(dir)}.`, resources)
     : await openEmbedded(dir, resources, asFound);
   if (SUPABASE_URL && SUPABASE_SECRET_KEY) {
-    return { owner, bucket: openBucket({ SUPABASE_URL, SUPABASE_SECRET_KEY }) };
+    return { owner, hasRealAgents, bucket: openBucket({ SUPABASE_URL, SUPABASE_SECRET_KEY }) };
   }
   // The stand-in keeps nothing in memory, so a second one can serve a running company's folder.
   const secretKey = crypto.randomUUID();
   const storage = await startStorageStandIn({ folder: statePath(dir, "storage"), secretKey });
   resources.defer(storage.close);
-  return { owner, bucket: openBucket({ SUPABASE_URL: storage.url, SUPABASE_SECRET_KEY: secretKey }) };
+  return {
+    owner,
+    hasRealAgents,
+    bucket: openBucket({ SUPABASE_URL: storage.url, SUPABASE_SECRET_KEY: secretKey }),
+  };
 }
 
 /** Only one process may have the embedded database's folder open, so a running company's is reached by its socket. */

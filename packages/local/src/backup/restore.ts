@@ -1,5 +1,11 @@
-import { count, errorMessage, type Voided } from "@agent-os/core";
-import { type RestorePlan, restoreDatabase, type Snapshot, unlistedPaths } from "@agent-os/plane/owner";
+import { count, errorMessage, SCRIPTED_MODEL, type Voided } from "@agent-os/core";
+import {
+  type RestorePlan,
+  restoreDatabase,
+  retractRunsServedBy,
+  type Snapshot,
+  unlistedPaths,
+} from "@agent-os/plane/owner";
 import { type CompanyData, openCompanyData } from "../company-data.ts";
 import { MIGRATIONS } from "../paths.ts";
 import { bytesOf, readArchive } from "./archive.ts";
@@ -45,7 +51,7 @@ export async function restore(site: RestoreOptions, path: string): Promise<Resto
   }
 }
 
-async function restoreInto({ owner, bucket }: CompanyData, job: Job): Promise<Restore> {
+async function restoreInto({ owner, bucket, hasRealAgents }: CompanyData, job: Job): Promise<Restore> {
   const { site, path, scratch, manifest, summary } = job;
   const uploads = new Uploads(bucket, scratch);
   let replaced: string | null = null;
@@ -81,6 +87,14 @@ async function restoreInto({ owner, bucket }: CompanyData, job: Job): Promise<Re
   });
 
   const warnings = [...summary.warnings];
+  // The company is paused, so no agent has read it yet.
+  if (hasRealAgents) {
+    await retractRunsServedBy(owner, SCRIPTED_MODEL).catch((error) =>
+      warnings.push(
+        `Scripted work was not retracted: ${errorMessage(error)}. Start or deploy again before you resume.`,
+      ),
+    );
+  }
   // An object that no row lists could never be erased.
   await uploads
     .remove("replaced", (paths) => unlistedPaths(owner, paths))

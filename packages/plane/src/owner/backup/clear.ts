@@ -40,12 +40,14 @@ interface Replaced {
   sequences: Contents["sequences"];
   /** The Slack app that the database was connected to. */
   app: string | null;
+  /** The release that was deployed on it. */
+  release: string | null;
 }
 
 /** Drops the schema, unless that would lose something. */
 export async function clear(client: Client, { replace, keep, migrations }: Clearing): Promise<Replaced> {
   const tables = await readTables(client);
-  if (tables.length === 0) return { sequences: {}, app: null };
+  if (tables.length === 0) return { sequences: {}, app: null, release: null };
   await lockAll(client, tables.map(({ name }) => qualified(name)).join());
   const snapshot = await snapshotOn(client);
   await requireKnownMigrations(snapshot.contents.migrations, migrations, "This database");
@@ -66,8 +68,13 @@ export async function clear(client: Client, { replace, keep, migrations }: Clear
 
   if (hasPast || tasks + memories > 0) await keep(snapshot);
   const app = await appOf(client);
+  // An older schema may lack the column.
+  const [release = null] = await column<string>(
+    client,
+    "select to_jsonb(company)->>'release' from agent_os.company",
+  );
   await client.query(`drop schema agent_os cascade; delete from ${OUR_MIGRATIONS}`);
-  return { sequences: snapshot.contents.sequences, app };
+  return { sequences: snapshot.contents.sequences, app, release };
 }
 
 export async function appOf(client: Client): Promise<string | null> {

@@ -56,6 +56,8 @@ async function rebuild(client: Client, plan: RestorePlan): Promise<Restored> {
   await loader.finish();
   await skipAhead(client, contents, replaced.sequences);
   await applyMigrations(client, migrations);
+  // It describes the Workers here, which a restore does not change.
+  await client.query("update agent_os.company set release = $1", [replaced.release]);
 
   await plan.loadFiles(async (id) => {
     const place = `select json_build_object('path', path, 'mediaType', media_type) from agent_os.attachments where id = $1`;
