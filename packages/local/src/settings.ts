@@ -10,13 +10,20 @@ export const word: z.ZodString = z
   .regex(/^[\x21-\x7e]+$/, "must be plain characters with no spaces");
 export const webAddress: z.ZodURL = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
 
+const TRANSACTION_POOLER = /\.supabase\.com?:6543\b/;
+
 export const Settings = z
   .object({
     AGENT_OS_TOKEN: word,
-    DATABASE_URL: z.url({
-      protocol: /^postgres(ql)?$/,
-      error: "must be a postgres:// URL, with any #, / or ? in its password written as %23, %2F or %3F",
-    }),
+    DATABASE_URL: z
+      .url({
+        protocol: /^postgres(ql)?$/,
+        error: "must be a postgres:// URL, with any #, / or ? in its password written as %23, %2F or %3F",
+      })
+      .refine(
+        (url) => !TRANSACTION_POOLER.test(url),
+        "is Supabase's transaction pooler, which keeps no prepared statement. Use the session pooler, on port 5432",
+      ),
     SUPABASE_URL: webAddress,
     SUPABASE_SECRET_KEY: word,
     ANTHROPIC_API_KEY: word,

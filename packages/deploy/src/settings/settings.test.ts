@@ -66,6 +66,8 @@ test("the pool stays below the database's limit", () => {
 test.each([
   ["DATABASE_URL", "postgresql://postgres:[YOUR-PASSWORD]@db.a.supabase.co/postgres", "still says"],
   ["DATABASE_URL", "postgresql://postgres@db.a.supabase.co/postgres", "the password"],
+  ["DATABASE_URL", POOLER.replace("5432", "6543"), "Use the session pooler"],
+  ["DATABASE_URL", "postgresql://postgres:dummy@db.a.supabase.co:6543/postgres", "Use the session pooler"],
   ["SUPABASE_PUBLISHABLE_KEY", "sb_secret_abc", "is the secret key"],
   ["SLACK_BOT_TOKEN", "xoxp-abc", "starts xoxb-"],
   ["GITHUB_REPO", "https://github.com/acme/company", "acme/company"],
