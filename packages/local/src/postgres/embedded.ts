@@ -21,11 +21,7 @@ const OWNER = "postgres";
  */
 export async function startEmbeddedPostgres(folder: string, password: string): Promise<EmbeddedPostgres> {
   const database = await open(folder);
-  const backend: Backend = {
-    prepared: new Map(),
-    // The answer is a view of memory that the next request reuses, so it is copied.
-    exchange: async (request) => Buffer.from(await database.execProtocolRaw(request)),
-  };
+  const backend: Backend = { prepared: new Map(), exchange: (request) => exchange(database, request) };
   let lastInLine: Promise<void> = Promise.resolve();
   let role = OWNER;
 
@@ -58,6 +54,14 @@ export async function startEmbeddedPostgres(folder: string, password: string): P
 
 export function embeddedUrl(port: number, password: string): string {
   return `postgres://${OWNER}:${password}@${LOOPBACK}:${port}/postgres`;
+}
+
+/** `execProtocolRaw` would also parse each answer, and keep every row until the next `exec`. */
+async function exchange(database: PGlite, request: Buffer): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  // A chunk is a view of memory that Postgres reuses, so it is copied.
+  await database.execProtocolRawStream(request, { onRawData: (chunk) => chunks.push(Buffer.from(chunk)) });
+  return Buffer.concat(chunks);
 }
 
 async function open(folder: string): Promise<PGlite> {
