@@ -1,24 +1,25 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { answersFrom } from "@agent-os/local";
 
 /** Stands between the Workers and Postgres, to count what passes and to put distance between them. */
 export interface WireTap extends Disposable {
   /** For `connectThrough`. */
   through(databaseUrl: string): Promise<string>;
+  /** Round trips, counted by their answers, so that a prepared statement counts like any other. */
   statements: number;
+  bytesFromPostgres: number;
   readonly openConnections: number;
   /** Added to each statement's round trip. Signing in is not delayed, since Hyperdrive answers that at the edge. */
   delayMs: number;
 }
-
-const SYNC = Buffer.from("S\0\0\0\x04");
-const SIMPLE_QUERY = "Q".charCodeAt(0);
 
 export function wireTap(): WireTap {
   const clients = new Set<Socket>();
   const server = createServer({ noDelay: true });
   const tap: WireTap = {
     statements: 0,
+    bytesFromPostgres: 0,
     delayMs: 0,
     get openConnections() {
       return clients.size;
@@ -39,19 +40,20 @@ export function wireTap(): WireTap {
 
   function relay(client: Socket, database: Socket): void {
     clients.add(client);
-    let isMidStatement = false;
-    client.on("data", (chunk: Buffer) => {
-      // A client waits for each answer, so a statement's last byte is also the last of a chunk.
-      const isWhole = !isMidStatement && chunk[0] === SIMPLE_QUERY;
-      const endsStatement = isWhole || chunk.subarray(-SYNC.length).equals(SYNC);
-      isMidStatement = !endsStatement && (isMidStatement || chunk[0] === "P".charCodeAt(0));
-      if (endsStatement) tap.statements++;
-      if (endsStatement && tap.delayMs > 0) setTimeout(() => database.write(chunk), tap.delayMs);
-      else database.write(chunk);
+    let isSignedIn = false;
+    const count = answersFrom(() => {
+      if (isSignedIn) tap.statements++;
+      isSignedIn = true;
     });
-    database.pipe(client);
+    client.pipe(database);
+    database.on("data", (chunk: Buffer) => {
+      if (isSignedIn && tap.delayMs > 0) setTimeout(() => client.write(chunk), tap.delayMs);
+      else client.write(chunk);
+      tap.bytesFromPostgres += chunk.length;
+      count(chunk);
+    });
     client.on("error", () => {}).on("close", () => clients.delete(client) && database.destroy());
-    database.on("error", () => client.destroy());
+    database.on("error", () => client.destroy()).on("end", () => client.end());
   }
   return tap;
 }

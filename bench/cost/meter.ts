@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { StackOptions } from "@agent-os/local";
+import { wireTap } from "../../scripts/wire-tap.ts";
 
 const NOTHING = {
   requests: 0,
@@ -17,18 +16,18 @@ const NOTHING = {
 /** What Cloudflare and Supabase bill by. */
 export type Usage = typeof NOTHING;
 
-const COMMAND_COMPLETE = "C".charCodeAt(0);
 const MS_PER_CLOCK_TICK = 10;
 
 /** Counts what the real bundles do, from a probe appended to each and from the wire to Postgres. */
 export class Meter implements Disposable {
   #usage = { ...NOTHING };
+  readonly #tap = wireTap();
   readonly #busySince = new Map<string, number>();
   readonly #folder = mkdtempSync(join(tmpdir(), "agent-os-probed-"));
 
   readonly options: Partial<StackOptions> = {
     onLog: (line) => (line.startsWith("probe ") ? this.#note(line) : console.error(line)),
-    connectThrough: (url) => this.#tap(url),
+    connectThrough: this.#tap.through,
     instrument: (bundle) => {
       const scriptPath = join(this.#folder, bundle.worker, "index.js");
       const sources = [bundle.scriptPath, join(import.meta.dirname, "probe.js")];
@@ -41,7 +40,10 @@ export class Meter implements Disposable {
   /** What `action` uses, divided by `share`. */
   async measure(share: number, action: () => Promise<void>): Promise<Usage> {
     this.#usage = { ...NOTHING, cpuMs: -workerdCpuMs() };
+    Object.assign(this.#tap, { statements: 0, bytesFromPostgres: 0 });
     await action();
+    this.#usage.statements = this.#tap.statements;
+    this.#usage.egress = this.#tap.bytesFromPostgres;
     this.#usage.cpuMs += workerdCpuMs();
     if (this.#usage.laneMs === 0)
       throw new Error("The probe saw no lane at work. Check bench/cost/probe.js.");
@@ -51,6 +53,7 @@ export class Meter implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.#tap[Symbol.dispose]();
     rmSync(this.#folder, { recursive: true, force: true });
   }
 
@@ -67,30 +70,6 @@ export class Meter implements Disposable {
       this.#usage.laneMs += Number(at) - since;
       this.#busySince.delete(lane);
     }
-  }
-
-  async #tap(databaseUrl: string): Promise<string> {
-    const url = new URL(databaseUrl);
-    const upstream = { host: url.hostname, port: Number(url.port), noDelay: true };
-    const server = createServer({ noDelay: true }, (worker) => {
-      const postgres = connect(upstream).on("error", () => worker.destroy());
-      worker
-        .on("error", () => postgres.destroy())
-        .pipe(postgres)
-        .pipe(worker);
-      let unread = Buffer.alloc(0);
-      postgres.on("data", (chunk: Buffer) => {
-        this.#usage.egress += chunk.length;
-        unread = Buffer.concat([unread, chunk]);
-        while (unread.length >= 5 && unread.length > unread.readInt32BE(1)) {
-          if (unread[0] === COMMAND_COMPLETE) this.#usage.statements++;
-          unread = unread.subarray(1 + unread.readInt32BE(1));
-        }
-      });
-    });
-    await once(server.listen(0, "127.0.0.1").unref(), "listening");
-    url.port = `${(server.address() as AddressInfo).port}`;
-    return url.href;
   }
 }
 

@@ -6,6 +6,7 @@ export { listen } from "./listen.ts";
 export { type SentEmail, startMailStandIn } from "./mail/index.ts";
 export { type ModelRequest, type Reply, startModelStandIn } from "./model/index.ts";
 export { buildEmptyDatabase } from "./postgres/empty-database.ts";
+export { answersFrom } from "./postgres/wire.ts";
 export { scriptedNotice } from "./services.ts";
 export { type Envelope, postSigned } from "./slack/events/post-signed.ts";
 export { type ChannelName, type SlackStandIn, type StoredMessage, startSlackStandIn } from "./slack/index.ts";
