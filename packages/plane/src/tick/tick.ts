@@ -1,9 +1,10 @@
-import { DEFAULT_PRIORITY, routingOf, type Work } from "@agent-os/core";
+import { DEFAULT_PRIORITY, routingOf, troublesIn, Vitals, type Work } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, queryHotRow } from "../database.ts";
 import { START_OF_LOG, settledAfter } from "../events.ts";
 import { list, NOW } from "../fragments.ts";
+import { VITALS } from "../health.ts";
 import { requestWork } from "../request-work.ts";
 import { NEEDS_EMBEDDING } from "../search/embeddings.ts";
 import { MAY_HAVE_MISSED_MESSAGES } from "./missed-messages.ts";
@@ -17,6 +18,8 @@ const Due = z.object({
   needsEmbedding: z.boolean(),
   watches: z.array(z.boolean()),
   queues: z.array(z.string()),
+  isLoaded: z.boolean(),
+  vitals: Vitals,
 });
 
 const SYNC = routingOf({ kind: "sync" });
@@ -42,10 +45,10 @@ const TICK = sql`
       WATCHES.map(({ isDue }) => sql`(${isDue})`),
       sql`, `,
     )}] as watches,
-    ${list(QUEUES_TO_WAKE)} as queues`;
+    ${list(QUEUES_TO_WAKE)} as queues, head is not null as "isLoaded", ${VITALS} as vitals`;
 
 /** Finds what is due and wakes its lanes, including any whose wake-up was lost or whose lease has run out. */
-export async function tick(database: Database): Promise<void> {
+export async function tick(database: Database): Promise<{ isHealthy: boolean }> {
   const due = await queryHotRow(database.session, Due, TICK);
   database.onWork([...new Set([SYNC.queue, ...due.queues])]);
 
@@ -59,4 +62,5 @@ export async function tick(database: Database): Promise<void> {
 
   const watches = WATCHES.filter((_, index) => due.watches[index]);
   await eachDespiteFailures(watches, ({ attend }) => attend(database));
+  return { isHealthy: due.isLoaded && troublesIn(due.vitals).length === 0 };
 }
