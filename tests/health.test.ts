@@ -107,6 +107,21 @@ describe("org health", () => {
     await company.command("cancel T-2");
   });
 
+  test("cost is for the same seven days as the rest, to the minute", async () => {
+    const [{ first, last }] = await company.sql(
+      "select min(at) as first, max(at) as last from agent_os.model_calls",
+    );
+    const { cost, agents } = await company.api("/status");
+    await pass(+first + 7 * DAY - MINUTE - (await company.now()));
+    expect(await company.api("/status")).toMatchObject({ cost, agents, escalations: { tasks: 2 } });
+    await pass(last - first + 2 * MINUTE);
+    expect(await company.api("/status")).toMatchObject({
+      cost: { microdollars: 0 },
+      escalations: { tasks: 0 },
+    });
+    await company.settle();
+  });
+
   test("the Home tab names each of 500 agents within Slack's limits", async () => {
     await company.sql(`insert into agent_os.agents (id, position, name, role, description, model, reports_to, caps)
       select 'extra-' || n, 100 + n, 'R&D <agent> 李明 number ' || n, '', '', model, 'extra-' || (n - 1), caps

@@ -34,9 +34,16 @@ export const ESCALATIONS: SQL = sql`(
       and (type <> 'task.escalated' or data->>'concern' = 'stuck')
     group by task) worked)`;
 
-/** From the budgets' running totals, a row a day, and not from the ledger. Selects from `company`. */
-export function spentBy(scope: SQL): SQL {
-  const firstDay = sql`(select to_char((${NOW} at time zone company.time_zone)::date - ${sql.raw(`${HEALTH_DAYS - 1}`)}, 'YYYY-MM-DD'))`;
-  return sql`(select coalesce(sum(spent_microdollars), 0)::float8 from agent_os.budgets
-    where scope = ${scope} and period >= ${firstDay})`;
+/**
+ * An agent's spend, or with no agent the company's. Whole days come from the budgets' running totals, and only the day
+ * in which the window starts from the ledger. Selects from `company`.
+ */
+export function spentBy(agent?: SQL): SQL {
+  const firstDay = sql`(select to_char((${WINDOW_START}) at time zone company.time_zone, 'YYYY-MM-DD'))`;
+  const scope = agent ? sql`'agent:' || ${agent}` : sql`'company'`;
+  return sql`(select coalesce(sum(spent), 0)::float8 from (
+    select spent_microdollars as spent from agent_os.budgets where scope = ${scope} and period > ${firstDay}
+    union all select microdollars from agent_os.model_calls
+    where day = ${firstDay} and ${agent ? sql`agent = ${agent}` : sql`true`}
+      and at > (select ${WINDOW_START}) and state <> 'open') parts)`;
 }

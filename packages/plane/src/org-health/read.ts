@@ -34,7 +34,7 @@ const LOADS = sql`
 
 const AGENTS = list(sql`
   select json_build_object('id', agents.id, 'name', agents.name, 'role', role, 'reportsTo', reports_to, 'load', load,
-    'isPaused', ${isPausedAgent(sql`agents.id`)}, 'microdollars', ${spentBy(sql`'agent:' || agents.id`)},
+    'isPaused', ${isPausedAgent(sql`agents.id`)}, 'microdollars', ${spentBy(sql`agents.id`)},
     'task', (select json_build_object('id', id, 'title', title, 'thread', thread) from agent_os.tasks where id = loads.task))
   from agent_os.agents left join loads on assignee = agents.id order by position`);
 
@@ -68,7 +68,7 @@ const FACTS = sql`
     ${casesIn(sql`waiting`)} as waiting, ${casesIn(sql`work where is_stuck`)} as stuck,
     ${casesIn(sql`agent_os.tasks where ${IS_OVERDUE}`)} as overdue,
     ${PIPELINE} as pipeline, ${BOTTLENECKS} as bottlenecks, ${HAND_OFFS} as "handOffs", ${ESCALATIONS} as escalations,
-    ${spentBy(sql`'company'`)} as microdollars
+    ${spentBy()} as microdollars
   from agent_os.company`;
 
 /** One statement, which costs as much as the open tasks and the last week, however long the history. */
