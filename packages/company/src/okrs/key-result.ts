@@ -25,6 +25,10 @@ export function readKeyResult(entry: Entry, objective: string | null, agents: re
   const status = statusIn(entry);
   const unit = textIn(entry, "unit") ?? "";
   if (!title || !id || target === undefined) return null;
+  if (start === undefined && current !== undefined && current > target && target > 0) {
+    const message = `This counts as reached. If less is better, add "start": ${current}. If not, add "start": 0.`;
+    findings.warn(lineOfField(entry, "current"), message);
+  }
   const from = start ?? 0;
   return {
     id,

@@ -77,3 +77,10 @@ it("warns of an unknown owner or field, and loads the rest", () => {
   ]);
   expect(okrs).toHaveLength(2);
 });
+
+it("asks which way is better when a figure is past its target and there is no start", () => {
+  expect(read(CLEAN.replace("start", "current")).problems).toMatchObject([
+    { line: 4, severity: "warning", message: expect.stringContaining('add "start": 900') },
+  ]);
+  expect(read(CLEAN.replace('"start"', '"start": 0, "current"')).problems).toEqual([]);
+});
