@@ -52,6 +52,7 @@ test("an idle company gets a digest, no other report, and no model call", async 
   await pass(1);
   for (const report of ["brief", "evening"]) expect(await fire(report)).toBeUndefined();
   await fire("digest");
+  expect(await say("checkup")).toContain("Nothing needs attention");
   expect(company.model.requests).toEqual([]);
 });
 
@@ -109,6 +110,7 @@ test("the digest's figures equal an independent count", async () => {
   );
   const open = tasks.filter(({ status }) => ["proposed", "waiting", "blocked"].includes(status));
   const [yes, no, granted] = ["task.approved", "task.rejected", "action.granted"].map((type) => some(type));
+  const pings = some("orchestrator.pinged");
   const grants = granted.filter(({ actor }) => actor !== "plane").length;
 
   expect([ended("done"), ended("failed"), open, yes, no].map(({ length }) => length)).toEqual([
@@ -123,7 +125,10 @@ test("the digest's figures equal an independent count", async () => {
     `Yes to ${yes.length} of ${yes.length + no.length} proposals and ${grants} of ${grants} request`,
     `Trust changes: ${some("trust.demoted").length}**`.replace("Trust changes: 0**", "trust changes"),
     `Rollbacks: ${some("rollback.applied").length}**`,
-    `Interruptions: ${some("orchestrator.pinged").length}**`.replace("Interruptions: 0**", "interruptions."),
+    `Interruptions: ${pings.length}**, ${pings.filter(({ data }) => data.unprompted).length} unprompted`.replace(
+      /Interruptions: 0.*/,
+      "interruptions.",
+    ),
   ])
     expect(digest).toContain(figure);
   for (const name of ["Kai", "Bob", "Ben", "Steph"]) {
@@ -145,6 +150,16 @@ test("a digest on demand needs no model, in Slack or by the API, and moves no sc
   expect(shown(company.slack.messages("ops").at(-1))).toContain("Weekly digest");
   expect(await say("digest last 6 months")).toContain("92 days at most");
   expect(company.model.requests).toHaveLength(calls);
+});
+
+test("the other reports come on demand too, but not in a task's thread", async () => {
+  const calls = company.model.requests.length;
+  expect(await say("brief")).toMatch(/Morning brief[\s\S]*Open items: 3/);
+  expect(await say("Evening summary")).toMatch(/Evening summary[\s\S]*Open items: 3/);
+  expect(await say("check-up")).toMatch(/Stuck work[\s\S]*Ben has a question/);
+  expect(company.model.requests).toHaveLength(calls);
+  const spec = await work("kai", "Spec it at length");
+  expect(await say("brief", spec)).not.toContain("Morning brief");
 });
 
 test("the brief and the evening summary tell of a change once, and agents get the brief", async () => {

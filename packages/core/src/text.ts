@@ -75,6 +75,7 @@ export function gist(markdown: string, characters: number): string {
   const words = markdown
     .slice(0, characters * 4)
     .replace(/\[([^\][]*)\]\([^()]*\)/g, "$1")
+    .replace(/(?<![\w\\])_([^_\n]+)_(?!\w)/g, "$1")
     .replace(/\\(.)|\*\*|`|^#+ /gm, "$1");
   return shorten(oneLine(words).toWellFormed(), characters);
 }

@@ -3,16 +3,22 @@ import { daysOf } from "../budgets/spend-report.ts";
 import { sinceOf } from "../rollback/since.ts";
 import { oneLine } from "../text.ts";
 import { DAY_MS, HOUR_MS } from "./mention.ts";
-import { type Period, periodBetween } from "./period.ts";
+import type { ReportName } from "./name.ts";
+import { type Period, periodAfter, periodBetween } from "./period.ts";
 
 export type ReportCommand =
-  { type: "okrs" } | { type: "digest"; period: Period } | { type: "unclear"; question: string };
+  { type: "okrs" } | { type: ReportName; period: Period } | { type: "unclear"; question: string };
 
 /** A digest is made while Slack waits for its answer. */
 const LONGEST_DAYS = 92;
 const LONGEST_COMMAND = 80;
 const OKRS = /^(?:show )?(?:the |our |my )?okrs?$/;
 const DIGEST = /^(?:show )?(?:the |a )?(?:weekly )?digest(?: (?:for |of |over )?(.+))?$/;
+const OTHER_REPORTS: [ReportName, RegExp][] = [
+  ["brief", /^(?:show )?(?:the |a )?(?:morning |daily )?brief$/],
+  ["evening", /^(?:show )?(?:the |an )?evening summary$/],
+  ["check-up", /^(?:show )?(?:the |a )?(?:weekly )?check[- ]?up$/],
+];
 const ABOUT_TIME = /^(?:(?:the )?(?:last|past) |since |\d)/;
 const USAGE = "Say it like `digest last 3 days` or `digest since Monday`.";
 
@@ -23,6 +29,8 @@ export function parseReportCommand(text: string, now: Date, timeZone: string): R
     .replace(/[.!?]+$/, "")
     .replace(/^please |,? please$/g, "");
   if (OKRS.test(words)) return { type: "okrs" };
+  const [other] = OTHER_REPORTS.find(([, pattern]) => pattern.test(words)) ?? [];
+  if (other) return { type: other, period: periodAfter(other, null, now) };
   const match = DIGEST.exec(words);
   if (!match) return null;
 

@@ -23,7 +23,9 @@ export function describeDigest(figures: Figures, period: Period, setting: Settin
     approvals: approvalsSection(figures, setting),
     "trust changes": trustSection(figures, setting),
     rollbacks: rollbackSection(figures, setting),
-    interruptions: interruptions > 0 && `🔔 **Interruptions: ${interruptions}**`,
+    interruptions:
+      interruptions.total > 0 &&
+      `🔔 **Interruptions: ${interruptions.total}**, ${interruptions.unprompted} unprompted`,
   };
   const empty = Object.entries(sections).flatMap(([name, section]) => (section ? [] : name));
   const [whatShipped = false, ...rest] = Object.values(sections);

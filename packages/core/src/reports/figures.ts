@@ -46,7 +46,7 @@ export const Figures = z.object({
   rollbacks: some(
     z.object({ selection: Selection, tasks: z.int(), isUndone: z.boolean(), thread: Thread.nullable() }),
   ),
-  interruptions: z.int(),
+  interruptions: z.object({ total: z.int(), unprompted: z.int() }),
 
   // The rest is as things stand, whatever the period.
   stalled: some(Stalled),

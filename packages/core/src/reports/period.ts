@@ -42,9 +42,9 @@ export function dayIn(time: Date, timeZone: string): string {
     .replace(",", "");
 }
 
-/** Such as "Mon 4 Jan 08:00 to Mon 11 Jan 08:00". */
+/** Such as "4 Jan 08:00 to 11 Jan 08:00", which fits one line of a phone. */
 export function describePeriod({ since, until }: Period, timeZone: string): string {
   const moment = (time: Date): string =>
-    `${dayIn(time, timeZone)} ${time.toLocaleTimeString("en-GB", { timeStyle: "short", timeZone })}`;
+    `${time.toLocaleDateString("en-GB", { day: "numeric", month: "short", timeZone })} ${time.toLocaleTimeString("en-GB", { timeStyle: "short", timeZone })}`;
   return `${moment(since)} to ${moment(until)}`;
 }

@@ -78,5 +78,6 @@ it("gives the digest agent no outside text, and keeps its words to one plain quo
   };
   expect(factsOf("digest", figures, setting).shipped.items).toEqual(["T-4 (kai)"]);
   expect(asRemarks("**Fine.**\n\n[See](https://example.com) NO_REPLY")).toBe("> Fine. See");
+  expect(asRemarks("_See T-4_ about user_id_map")).toBe("> See T-4 about user\\_id\\_map");
   expect(asRemarks("HEARTBEAT_OK")).toBe("");
 });

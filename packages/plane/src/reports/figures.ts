@@ -138,7 +138,8 @@ export function readFigures(
       ${list(APPROVALS)} as approvals,
       ${someOf(sql`select distinct data->>'agent' as agent, data->>'class' as class from period where type = 'trust.demoted'`, "agent, class")} as demotions,
       ${ROLLBACKS} as rollbacks,
-      (select count(*)::integer from period where type = 'orchestrator.pinged') as interruptions,
+      (select json_build_object('total', count(*), 'unprompted', count(*) filter (where data->'unprompted' = 'true'))
+        from period where type = 'orchestrator.pinged') as interruptions,
       ${someOf(sql`select * from stalled`, "since, task", LISTED_TASK)} as stalled,
       (select count(*)::integer from stalled where why <> 'silent') as "onYou",
       ${someOf(sql`select id as task, priority from agent_os.tasks where status in ('queued', 'running') and chore is null and (schedule is null or thread is not null)`, "priority, task", LISTED_TASK)} as priorities,
