@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { count, describeVoided } from "@agent-os/core";
+import { count, describeVoided, formatBytes } from "@agent-os/core";
 import { Command } from "commander";
 import { companyFolder } from "../client.ts";
 import { Failure } from "../exit.ts";
@@ -35,7 +35,7 @@ export const backup: Command = dataCommand("backup")
       );
       progress[Symbol.dispose]();
       print(options, made, () => [
-        `Backed up ${holdings(made)} to ${made.path} (${(made.bytes / 1e6).toFixed(1)} MB).`,
+        `Backed up ${holdings(made)} to ${made.path} (${formatBytes(made.bytes)}).`,
         "It is not encrypted. Keep a copy somewhere private, off this machine.",
         ...warningsOf(made),
       ]);
