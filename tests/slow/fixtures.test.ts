@@ -43,7 +43,9 @@ test.each(names)("%s opens with today's migrations, and is whole", async (name) 
     expect(rows[table].length, table).toBeGreaterThanOrEqual(archived[table]);
   await expectReplayToGiveTasks(company.owner);
   expect((await company.task("T-2")).title).toMatch(/Add a\sdark mode/);
-  expect(await (await company.request("/tasks/T-1/files/F-1")).text()).toBe(SPEC);
+  // A turn that loses a race skips a number, so the file is not always F-1.
+  const [file] = (await company.task("T-1")).files;
+  expect(await (await company.request(`/tasks/T-1/files/${file.id}`)).text()).toBe(SPEC);
   expect((await company.api("/recall?q=lighthouse")).results[0].text).toBe(MEMORY);
   expect(await company.command("decisions")).toContain("without JavaScript");
   expect(await company.command("schedules")).toContain("review the backlog");
