@@ -8,7 +8,7 @@ export type Bug = ({ worker: WorkerName } | { function: string }) & {
   put: string;
   caughtBy: CheckName;
   /** A short run that brings it out. */
-  run: { commands: number; kinds: string[]; faults: string[] };
+  run: { commands: number; kinds: string[]; moves?: string[]; faults: string[] };
 };
 
 const STARTING = ["new task"];
@@ -40,28 +40,33 @@ export const BUGS: Record<string, Bug> = {
     find: /idempotencyKey: id\d*,/,
     put: "",
     caughtBy: "no doubled effect",
-    run: { commands: 50, kinds: [...STARTING, "approve a request"], faults: ["mail 5xx after acting"] },
+    run: {
+      commands: 12,
+      kinds: [...STARTING, "approve a request"],
+      moves: ["email"],
+      faults: ["mail 5xx after acting"],
+    },
   },
   "takes-no-for-yes": {
     worker: "router",
     find: /if \((\w+)\.type === "approve"\) return grant/,
     put: 'if ($1.type !== "defer") return grant',
     caughtBy: "no effect without a grant",
-    run: { commands: 50, kinds: [...STARTING, "refuse a request"], faults: [] },
+    run: { commands: 20, kinds: [...STARTING, "refuse a request"], moves: ["email"], faults: [] },
   },
   "forgets-spend": {
     function: "count_call",
     find: /spent_microdollars \+ new\.microdollars/,
     put: "spent_microdollars",
     caughtBy: "no budget overshot",
-    run: { commands: 90, kinds: STARTING, faults: [] },
+    run: { commands: 110, kinds: STARTING, moves: ["report"], faults: [] },
   },
   "hands-off-to-nobody": {
     worker: "runner",
     find: /status: "queued", run: null, hops:/,
     put: 'status: "waiting", run: null, hops:',
     caughtBy: "every task ended or visibly waiting",
-    run: { commands: 30, kinds: STARTING, faults: [] },
+    run: { commands: 12, kinds: STARTING, moves: ["hand off"], faults: [] },
   },
   "omits-from-log": {
     worker: "runner",
@@ -82,7 +87,7 @@ export const BUGS: Record<string, Bug> = {
     find: /\.\.\.due\d*\.queues/,
     put: "",
     caughtBy: "work resumed in time",
-    run: { commands: 16, kinds: STARTING, faults: ["storage wiped"] },
+    run: { commands: 30, kinds: STARTING, faults: ["storage wiped"] },
   },
 };
 

@@ -33,11 +33,12 @@ const outcome = await runChaos({
   seed,
   bug,
   commands: commands ?? bug?.run.commands ?? 10_000,
-  onProgress: (sent) => sent % 500 === 0 && console.error(`${sent} commands sent`),
+  onProgress: (sent) =>
+    sent % 500 === 0 && console.error(`${sent} commands sent in ${Math.round(process.uptime())} s`),
 });
 console.log(`Seed ${seed}. ${report(outcome)}`);
 
-if (Object.values(outcome.findings).flat().length > 0) {
+if ([...Object.values(outcome.findings).flat(), ...outcome.untried].length > 0) {
   const path = join(mkdtempSync(join(tmpdir(), "agent-os-findings-")), "run.json");
   writeFileSync(path, JSON.stringify(outcome));
   console.log(`\nEvery finding, the evidence and the Workers' log are in ${path}`);

@@ -3,7 +3,7 @@ import type { Outcome } from "./run.ts";
 
 const FINDINGS_SHOWN = 8;
 
-export function report({ seconds, struck, evidence, findings }: Outcome): string {
+export function report({ seconds, struck, untried, evidence, findings }: Outcome): string {
   const { commands, tasks, events, modelCalls, posts, emails, commits, files, restarts } = evidence;
   const kinds = [...Map.groupBy(commands, ({ kind }) => kind)].map(
     ([kind, same]) => [kind, same.length] as const,
@@ -24,7 +24,9 @@ export function report({ seconds, struck, evidence, findings }: Outcome): string
     `Faults: ${listed([...struck].toSorted())}`,
     `Results: ${listed(Object.entries(made).map(([name, all]) => [name, all.length]))}`,
     `Restarts: ${restarts.length}, of which ${restarts.filter(({ jobs }) => jobs > 0).length} had work waiting. The slowest resumed in ${slowest} ms.`,
-    Object.entries(findings).flatMap(verdict).join("\n"),
+    Object.entries({ ...findings, "everything tried": untried })
+      .flatMap(verdict)
+      .join("\n"),
   ].join("\n\n");
 }
 

@@ -8,16 +8,19 @@ import { gather } from "./gather.ts";
 import { Random } from "./random.ts";
 import { type Rig, startRig } from "./rig/index.ts";
 import type { Tally } from "./tally.ts";
-import { scriptAgents } from "./workload/agents.ts";
+import { MOVES, scriptAgents } from "./workload/agents.ts";
 import { COMMANDS } from "./workload/commands.ts";
 import { Founder } from "./workload/founder.ts";
 import { settle } from "./workload/settle.ts";
 
 export interface Plan {
   seed: number;
+  /** More are sent if a fault has yet to strike. */
   commands: number;
   /** Only these kinds of command. */
   kinds?: string[];
+  /** Only these moves of an agent. */
+  moves?: string[];
   /** Only these faults. */
   faults?: string[];
   bug?: Bug | undefined;
@@ -27,19 +30,26 @@ export interface Plan {
 export interface Outcome {
   seconds: number;
   struck: Tally;
+  /** What the plan has and the run never got to try. */
+  untried: string[];
   evidence: Evidence;
   findings: Findings;
   log: string[];
 }
 
 const MOST_COMMANDS_A_FAULT = 25;
+const MOST_EXTRA_COMMANDS = 1_000;
 /** Cron fires once a minute, but this company lives a good deal faster. */
 const TICK_MS = 2_000;
 
 export async function runChaos(plan: Plan): Promise<Outcome> {
   const startedAt = Date.now();
   await using rig = await startRig(plan.bug);
-  scriptAgents(rig, new Random(plan.seed, "agents"));
+  scriptAgents(
+    rig,
+    new Random(plan.seed, "agents"),
+    only(plan.moves, MOVES).map(([, move]) => move),
+  );
   const founder = new Founder(rig, new Random(plan.seed, "founder"), only(plan.kinds, COMMANDS));
   await drive(rig, founder, plan);
 
@@ -48,36 +58,50 @@ export async function runChaos(plan: Plan): Promise<Outcome> {
   await settle(rig, founder);
   const evidence = await gather(rig);
   const seconds = Math.round((Date.now() - startedAt) / 1000);
-  return { seconds, struck: rig.struck, evidence, findings: check(evidence), log: rig.log };
+  const { struck, log } = rig;
+  return { seconds, struck, untried: untriedIn(rig, plan), evidence, findings: check(evidence), log };
 }
 
-async function drive(
-  rig: Rig,
-  founder: Founder,
-  { seed, commands, faults, onProgress }: Plan,
-): Promise<void> {
+async function drive(rig: Rig, founder: Founder, plan: Plan): Promise<void> {
+  const { seed, commands, faults, onProgress } = plan;
   const random = new Random(seed, "faults");
-  const all = only(faults, FAULTS).map(([, fault]) => fault);
-  // Even a short run deals every fault, and leaves commands after the last.
+  const all = only(faults, FAULTS);
+  // Even a short run deals every fault.
   const spacing = Math.max(1, Math.min(MOST_COMMANDS_A_FAULT, Math.floor(commands / (all.length + 1.5))));
-  let deck: Fault[] = [];
-  let underWay: Promise<void> | undefined;
+  let deck: [string, Fault][] = [];
+  let underWay: Promise<void> = Promise.resolve();
+  let nextAt = spacing;
 
   await using _ticking = keepTicking(rig);
   try {
-    for (let sent = 1; sent <= commands; sent++) {
+    for (let sent = 1; sent <= commands + MOST_EXTRA_COMMANDS; sent++) {
+      const untried = untriedIn(rig, plan);
+      if (sent > commands && untried.length === 0) break;
       await founder.act();
       onProgress?.(sent);
-      if (sent % spacing !== 0 || commands - sent < spacing) continue;
-      await underWay;
-      if (deck.length === 0) deck = random.shuffled(all);
-      underWay = Promise.resolve(deck.pop()?.(rig, random));
-      // A failure surfaces where it is awaited.
-      underWay.catch(() => {});
+      if (sent < nextAt) continue;
+      if (sent > commands) deck = all.filter(([name]) => untried.includes(name));
+      else if (deck.length === 0) deck = [...all];
+      const [dealt] = deck.splice(random.between(0, deck.length - 1), 1);
+      // Commands go on during a fault, and the next is dealt only after it.
+      nextAt = Number.POSITIVE_INFINITY;
+      underWay = Promise.resolve(dealt?.[1](rig, random)).then(() => {
+        nextAt = sent + spacing;
+      });
+      // A failure ends the run at the next command, or where it is awaited.
+      underWay.catch((error) => founder.fail(error));
     }
   } finally {
     await underWay;
   }
+}
+
+/** The plan's faults that have not struck, and the kinds of command that it names and that have not been sent. */
+function untriedIn({ struck, seen }: Rig, { faults = Object.keys(FAULTS), kinds = [] }: Plan): string[] {
+  return [
+    ...faults.filter((name) => !struck.has(name)),
+    ...kinds.filter((name) => !seen.commands.some(({ kind }) => kind === name)),
+  ];
 }
 
 function keepTicking({ stack, switches }: Rig): AsyncDisposable {

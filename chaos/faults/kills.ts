@@ -20,13 +20,13 @@ function restarting(name: string, kill: Kill): Record<string, Fault> {
   const fault: Fault = async (rig, random) => {
     // Killing an idle company proves nothing.
     await until(async () => (await workInHand(rig)).some(({ holder }) => holder), 3_000);
-    rig.struck.add(name);
     try {
       await kill(rig, async () => {
         await sleep(random.between(100, 1_200));
         hush(rig, true);
       });
-      await watchResumption(rig, name, kill === wipeStorage);
+      const cutWorkShort = await watchResumption(rig, name, kill === wipeStorage);
+      rig.struck.add(cutWorkShort ? name : `${name} between jobs`);
     } finally {
       hush(rig, false);
     }

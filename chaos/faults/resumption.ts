@@ -26,8 +26,9 @@ export async function workInHand({ pool }: Rig): Promise<Job[]> {
 /**
  * Notes how long work takes to move again after a restart, with no command to wake it. A lane that held a job gets
  * no tick either, unless its storage was wiped. One tick then stands in for the wake-ups that died with the process.
+ * Returns whether any job was held.
  */
-export async function watchResumption(rig: Rig, fault: string, wasWiped: boolean): Promise<void> {
+export async function watchResumption(rig: Rig, fault: string, wasWiped: boolean): Promise<boolean> {
   const startedAt = Date.now();
   const jobs = await workInHand(rig);
   let unmoved = jobs;
@@ -57,4 +58,5 @@ export async function watchResumption(rig: Rig, fault: string, wasWiped: boolean
     tookMs: Date.now() - startedAt,
     stalled,
   });
+  return jobs.some(({ holder }) => holder !== null);
 }

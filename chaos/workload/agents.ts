@@ -14,20 +14,32 @@ interface Move {
 const FINISH: Move = { tool: "finish", weight: 36, input: (mark) => ({ result: `Result ${mark}` }) };
 
 /** What an agent does with its first turn. It finishes with its second. */
-const MOVES: Move[] = [
-  FINISH,
-  { tool: "finish", weight: 4, input: (mark) => ({ result: `Half of ${mark}`, outcome: "partial" }) },
-  { tool: "finish", weight: 2, input: (mark) => ({ result: `No luck with ${mark}`, outcome: "failed" }) },
-  { tool: "report", weight: 10, input: (mark) => ({ text: `Progress ${mark}` }) },
-  { tool: "deliver", weight: 10, input: (mark) => ({ name: `${mark}.txt`, text: `${mark}.txt` }) },
-  { tool: "ask_human", weight: 8, input: (mark) => ({ question: `Which colour for ${mark}?` }) },
-  {
+export const MOVES: Record<string, Move> = {
+  finish: FINISH,
+  "finish in part": {
+    tool: "finish",
+    weight: 4,
+    input: (mark) => ({ result: `Half of ${mark}`, outcome: "partial" }),
+  },
+  fail: {
+    tool: "finish",
+    weight: 2,
+    input: (mark) => ({ result: `No luck with ${mark}`, outcome: "failed" }),
+  },
+  report: { tool: "report", weight: 10, input: (mark) => ({ text: `Progress ${mark}` }) },
+  deliver: { tool: "deliver", weight: 10, input: (mark) => ({ name: `${mark}.txt`, text: `${mark}.txt` }) },
+  ask: { tool: "ask_human", weight: 8, input: (mark) => ({ question: `Which colour for ${mark}?` }) },
+  "hand off": {
     tool: "hand_off",
     weight: 10,
     input: (mark, random) => ({ to: random.pick(AGENTS), note: `Over ${mark}` }),
   },
-  { tool: "propose", weight: 5, input: (mark) => ({ title: `Idea ${mark}`, body: mark, assignee: "kai" }) },
-  {
+  propose: {
+    tool: "propose",
+    weight: 5,
+    input: (mark) => ({ title: `Idea ${mark}`, body: mark, assignee: "kai" }),
+  },
+  email: {
     tool: "send_email",
     weight: 24,
     input: (mark) => ({
@@ -37,17 +49,17 @@ const MOVES: Move[] = [
       why: "Asked",
     }),
   },
-  {
+  "propose a decision": {
     tool: "propose_decision",
     weight: 1,
     input: (mark) => ({ title: `Rule ${mark}`, rule: mark, why: "Tidy" }),
   },
-];
+};
 
 const READING = JSON.stringify({ command: "comment", agent: null, when: null, priority: null });
 
 /** Scripts the model, and notes each call that it bills for. */
-export function scriptAgents(rig: Rig, random: Random): void {
+export function scriptAgents(rig: Rig, random: Random, moves: Move[]): void {
   let replies = 0;
   rig.stack.model?.script(async (request): Promise<Reply> => {
     const { task, agent, isApproved } = subjectOf(request);
@@ -59,7 +71,7 @@ export function scriptAgents(rig: Rig, random: Random): void {
     rig.seen.modelCalls.push({ ...times, model, task, agent, isApproved, inputTokens, outputTokens });
 
     const isFirstTurn = isApproved && request.messages.length === 1;
-    const [move = FINISH] = isFirstTurn ? random.shuffled(MOVES, ({ weight }) => weight) : [];
+    const [move = FINISH] = isFirstTurn ? random.shuffled(moves, ({ weight }) => weight) : [];
     const tools = [{ name: move.tool, input: move.input(`r${++replies}`, random) }];
     // A slow reply leaves time for a command or a kill to land in the middle of a run.
     if (random.chance(0.3)) await sleep(random.between(100, 1_000));

@@ -1,6 +1,7 @@
 import type { SentCommand } from "../checker/evidence.ts";
 import type { Random } from "../random.ts";
 import { AGENTS } from "../rig/company.ts";
+import type { Service } from "../rig/index.ts";
 import type { Task, View } from "./view.ts";
 
 export interface Scene extends View {
@@ -29,6 +30,8 @@ export type Draft = Pick<SentCommand, "leaves" | "consents" | "raises"> &
 
 export interface CommandKind {
   weight: number;
+  /** It leads to a call that few others do, so it is favoured while a fault waits for one. */
+  reaches?: Service;
   draft(scene: Scene): Draft | null;
 }
 
@@ -119,6 +122,7 @@ export const COMMANDS: Record<string, CommandKind> = {
   },
   "approve a request": {
     weight: 14,
+    reaches: "mail",
     draft: about(hasRequest, ({ request }, { random }) => ({
       ...answer("approve", "Yes", request, random),
       consents: true,
@@ -146,6 +150,7 @@ export const COMMANDS: Record<string, CommandKind> = {
   },
   decide: {
     weight: 1.5,
+    reaches: "GitHub",
     draft: ({ mark }) => ({ say: `decide: we print ${mark} in blue`, leaves: ["decision.requested"] }),
   },
   schedule: {

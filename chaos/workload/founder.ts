@@ -12,6 +12,7 @@ const COMMANDS_A_LOOK = 3;
 /** Past this many waiting jobs the founder lets the company catch up, so that commands meet work in every state. */
 const BACKLOG = 30;
 const PATIENCE_MS = 20_000;
+const FAVOUR = 6;
 const RECENT_MESSAGES = 40;
 
 /** Chooses commands and sends them, a few at a time. */
@@ -32,13 +33,18 @@ export class Founder {
 
   /** Resolves once the next command is on its way. */
   async act(): Promise<void> {
-    const { commands } = this.#rig.seen;
+    const {
+      seen: { commands },
+      gateways,
+    } = this.#rig;
     while (this.#inFlight.size >= IN_FLIGHT) await Promise.race(this.#inFlight);
     if (this.#failure) throw this.#failure;
     if (commands.length % COMMANDS_A_LOOK === 0) await until(() => this.#hasRoom(), PATIENCE_MS);
 
     const scene = { ...this.#view, random: this.#random, mark: `c${commands.length + 1}` };
-    for (const [kind, { draft }] of this.#random.shuffled(this.#kinds, ([, { weight }]) => weight)) {
+    const weightOf = ([, { weight, reaches }]: [string, CommandKind]): number =>
+      reaches && gateways[reaches].armed.length > 0 ? weight * FAVOUR : weight;
+    for (const [kind, { draft }] of this.#random.shuffled(this.#kinds, weightOf)) {
       const drafted = draft(scene);
       if (drafted && (await this.send(kind, drafted))) return;
     }
@@ -56,12 +62,15 @@ export class Founder {
     this.#rig.seen.commands.push(command);
     const delivery = deliver(this.#rig, parcel, this.#random)
       .then((isAcknowledged) => void Object.assign(command, { isAcknowledged }))
-      .catch((error) => {
-        this.#failure = error;
-      })
+      .catch((error) => this.fail(error))
       .finally(() => this.#inFlight.delete(delivery));
     this.#inFlight.add(delivery);
     return true;
+  }
+
+  /** Has the next command throw. */
+  fail(error: unknown): void {
+    this.#failure = error;
   }
 
   async untilDelivered(): Promise<void> {

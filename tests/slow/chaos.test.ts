@@ -1,21 +1,53 @@
 import { globSync, readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { BUGS, planted } from "../../chaos/bugs.ts";
-import { CHECKS } from "../../chaos/checker/index.ts";
+import type { Evidence } from "../../chaos/checker/evidence.ts";
+import { CHECKS, type CheckName, check } from "../../chaos/checker/index.ts";
 import { report } from "../../chaos/report.ts";
-import { runChaos } from "../../chaos/run.ts";
+import { type Outcome, runChaos } from "../../chaos/run.ts";
 
-test("a short seeded run under every fault passes every check", async () => {
-  const outcome = await runChaos({ seed: 1, commands: 300 });
-  expect(Object.values(outcome.findings).flat(), report(outcome)).toEqual([]);
+describe("a short seeded run", () => {
+  let outcome: Outcome;
+  beforeAll(async () => {
+    outcome = await runChaos({ seed: 1, commands: 300 });
+  }, 600_000);
 
-  // A run in which nothing happened would pass too.
-  const { restarts, emails, modelCalls, events } = outcome.evidence;
-  expect(new Set(restarts.map(({ fault }) => fault)).size).toBe(4);
-  expect(outcome.struck.size).toBeGreaterThan(15);
-  expect(modelCalls.length).toBeGreaterThan(50);
-  expect(emails).not.toEqual([]);
-  expect(events.map(({ type }) => type)).toContain("run.held");
+  test("passes every check", () => {
+    expect(Object.values(outcome.findings).flat(), report(outcome)).toEqual([]);
+  });
+
+  test("is struck by every fault, and does every kind of work", () => {
+    expect(outcome.untried, report(outcome)).toEqual([]);
+    const { modelCalls, events, tasks, shares } = outcome.evidence;
+    expect(modelCalls.length).toBeGreaterThan(50);
+    expect(events.map(({ type }) => type)).toEqual(expect.arrayContaining(["run.held", "report.posted"]));
+    expect(tasks.some(({ schedule }) => schedule)).toBe(true);
+    expect(shares).not.toEqual([]);
+  });
+
+  const reportsIn = ({ events }: Evidence) => events.filter(({ type }) => type === "report.posted");
+  const damages: [string, CheckName, RegExp, (evidence: Evidence) => Partial<Evidence>][] = [
+    ["Storage is empty", "no command lost", /Storage has nothing/, () => ({ objects: {} })],
+    ["no file is shared", "no command lost", /delivered .* not in Slack/, () => ({ shares: [] })],
+    ["no report is posted", "no command lost", /report .* not in Slack/, () => ({ posts: [] })],
+    [
+      "a file is shared twice",
+      "no doubled post",
+      /shared 2/,
+      ({ shares }) => ({ shares: [...shares, ...shares] }),
+    ],
+    ["a file is kept twice", "no doubled effect", /kept 2/, ({ files }) => ({ files: [...files, ...files] })],
+    [
+      "a report is made twice",
+      "no doubled effect",
+      /made 2/,
+      (all) => ({ events: [...all.events, ...reportsIn(all)] }),
+    ],
+  ];
+  test.for(damages)("would fail if %s", ([, name, finding, damage]) => {
+    const { evidence } = outcome;
+    expect(check({ ...evidence, ...damage(evidence) })[name].join("\n")).toMatch(finding);
+  });
 });
 
 test.concurrent.for(Object.entries(BUGS))(
