@@ -92,9 +92,9 @@ export async function startCompany({ folder: given, settings, schedules = false,
       return (await company.sql("select agent_os.now() as now"))[0].now;
     },
     /** Waits until every job has been worked, those that are parked aside. */
-    async settle() {
+    async settle(timeout = 20_000) {
       const waiting = () => company.sql("select work, last_error from agent_os.jobs where not parked");
-      await vi.waitFor(async () => expect(await waiting()).toEqual([]), { timeout: 20_000, interval: 60 });
+      await vi.waitFor(async () => expect(await waiting()).toEqual([]), { timeout, interval: 60 });
     },
     /** A task, once its card is in Slack. */
     async createTask(fields) {
