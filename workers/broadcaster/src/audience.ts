@@ -23,10 +23,14 @@ interface SlackSettings {
 const FRESH_MS = 5_000;
 let lastLook: { token: string | undefined; at: number; channels: JoinedChannel[] } | undefined;
 
-/** A client that shows nothing in a public or externally shared channel until the orchestrator allows it. */
-export function guardedSlack(job: Job, settings: SlackSettings): SlackClient {
-  const { database, lease } = job;
+/**
+ * A client that shows nothing in a public or externally shared channel until the orchestrator allows it.
+ * Making one costs more than a post does, so a lane keeps its own for job after job.
+ */
+export function guardedSlack(jobInHand: () => Job, settings: SlackSettings): SlackClient {
   const slack = slackClient(settings.SLACK_BOT_TOKEN, settings.SLACK_API_URL, async (id) => {
+    const job = jobInHand();
+    const { database, lease } = job;
     const found = await lookUp(job, slack, id);
     if (!found) return requireMembershipToPost(slack);
     if (!found.exposure) return;

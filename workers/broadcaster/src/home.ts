@@ -8,7 +8,7 @@ export async function showHome(
   { database: { session } }: Job,
   slack: SlackClient,
   { team, user }: WorkOf<"home">,
-  orchestrators: string[],
+  orchestrators: readonly string[],
 ): Promise<void> {
   if (team !== (await readHealth(session)).team) return;
   await publishHome(

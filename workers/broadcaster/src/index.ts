@@ -6,7 +6,7 @@ import { guardedSlack } from "./audience.ts";
 import { shareDeliverable } from "./files.ts";
 import { postFirehose } from "./firehose.ts";
 import { showHome } from "./home.ts";
-import { deliverPost, openThread, redrawCard, showAction } from "./posts.ts";
+import { type Chat, deliverPost, openThread, redrawCard, showAction } from "./posts.ts";
 import { decide } from "./repo/decide.ts";
 import { repoExecutors } from "./repo/executors.ts";
 import { GitHub } from "./repo/github.ts";
@@ -27,6 +27,9 @@ const GitHubSettings = z.object({
 });
 
 export class BroadcasterLane extends Lane<PlaneBindings> {
+  #chat: Chat | undefined;
+  #jobInHand: Job | undefined;
+
   protected override async work(work: Work, job: Job): Promise<void> {
     if (work.kind === "firehose") return postFirehose(job);
     const github = (): GitHub => new GitHub(readSettings(GitHubSettings, this.env, "broadcaster"));
@@ -35,9 +38,8 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
     if (work.kind === "setup") return commitSetup(job, github(), work);
     if (work.kind === "undo") return undoInRepo(job, github(), work);
     if (work.kind === "act") return executeAction(job, work, repoExecutors(job, github()));
-    const settings = readSettings(SlackSettings, this.env, "broadcaster");
-    const slack = guardedSlack(job, settings);
-    const chat = { slack, orchestrators: settings.ORCHESTRATOR_SLACK_ID };
+    const chat = this.#chatFor(job);
+    const { slack, orchestrators } = chat;
     switch (work.kind) {
       case "post":
         return deliverPost(job, chat, work);
@@ -54,14 +56,23 @@ export class BroadcasterLane extends Lane<PlaneBindings> {
       case "explain":
         return explainThread(job, slack, work);
       case "home":
-        return showHome(job, slack, work, settings.ORCHESTRATOR_SLACK_ID);
+        return showHome(job, slack, work, orchestrators);
       case "connect":
         return void (await connectWorkspace(job, slack));
       case "sweep":
-        return sweep(job, slack, settings.ORCHESTRATOR_SLACK_ID);
+        return sweep(job, slack, orchestrators);
       default:
         throw new FromAnotherRelease(`The broadcaster does not work ${work.kind} jobs.`);
     }
+  }
+
+  #chatFor(job: Job): Chat {
+    this.#jobInHand = job;
+    if (this.#chat) return this.#chat;
+    const settings = readSettings(SlackSettings, this.env, "broadcaster");
+    const slack = guardedSlack(() => this.#jobInHand ?? job, settings);
+    this.#chat = { slack, orchestrators: settings.ORCHESTRATOR_SLACK_ID };
+    return this.#chat;
   }
 }
 

@@ -16,7 +16,7 @@ export async function connectWorkspace({ database, lease }: Job, slack: SlackCli
 }
 
 /** Receives whatever the orchestrator typed that Slack never delivered. */
-export async function sweep(job: Job, slack: SlackClient, orchestrators: string[]): Promise<void> {
+export async function sweep(job: Job, slack: SlackClient, orchestrators: readonly string[]): Promise<void> {
   const { database } = job;
   // The app may have been invited to a channel, or moved to another workspace, in the meantime.
   const workspace = await connectWorkspace(job, slack);

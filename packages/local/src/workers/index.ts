@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { LOOPBACK } from "../listen.ts";
-import type { Bundle } from "./bundle.ts";
+import type { Bundle, WorkerName } from "./bundle.ts";
 import { killWorkerdWithThisProcess } from "./reaper.ts";
 import type { WorkerSecrets } from "./secrets.ts";
 
@@ -53,6 +53,8 @@ async function launch(options: WorkerOptions): Promise<Omit<Workers, "restart">>
     compatibilityFlags: config.compatibility_flags,
     modulesRoot: dirname(scriptPath),
     unsafeInspectorProxy: options.inspectorPort !== undefined,
+    // Miniflare's own port puts one more Worker before each request, and serves its tools under /cdn-cgi.
+    unsafeDirectSockets: worker === "router" ? [{ host: LOOPBACK, port: options.port }] : [],
     modules: [{ type: "ESModule" as const, path: scriptPath }],
     bindings: options.secrets[worker],
     hyperdrives: Object.fromEntries(config.hyperdrive.map(({ binding }) => [binding, options.databaseUrl])),
@@ -69,7 +71,7 @@ async function launch(options: WorkerOptions): Promise<Omit<Workers, "restart">>
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
       host: LOOPBACK,
-      port: options.port,
+      port: 0,
       inspectorPort: options.inspectorPort,
       // Otherwise Miniflare asks Cloudflare for a sample request at start.
       cf: false,
@@ -81,15 +83,16 @@ async function launch(options: WorkerOptions): Promise<Omit<Workers, "restart">>
       workers,
     }),
   );
-  const url = await miniflare.ready.catch(async (error) => {
+  const nameOf = (wanted: WorkerName): string | undefined =>
+    options.bundles.find(({ worker }) => worker === wanted)?.config.name;
+  const url = await miniflare.unsafeGetDirectURL(nameOf("router")).catch(async (error) => {
     await miniflare.dispose().catch(() => {});
     throw error;
   });
-  const heartbeat = options.bundles.find(({ worker }) => worker === "heartbeat")?.config.name;
   return {
     url: url.origin,
     async tick() {
-      await (await miniflare.getWorker(heartbeat)).scheduled({ cron: "* * * * *" });
+      await (await miniflare.getWorker(nameOf("heartbeat"))).scheduled({ cron: "* * * * *" });
     },
     close: () => miniflare.dispose(),
   };
