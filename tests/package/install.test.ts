@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { appendFile, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { startAccounts } from "../slow/deploy/accounts.ts";
 import { launch } from "../support/cli.ts";
 import { apiClient } from "../support/company.ts";
 import { oldMachine } from "./old-machine.ts";
@@ -123,6 +124,36 @@ describe.each(Object.keys(SOURCES))("installed from %s on Node 20, read-only, fo
     expect((await finish(launcher(), "taks")).code).toBe(2);
     expect((await finish(launcher(), "tasks", "--dir", company)).code).toBe(4);
   });
+
+  test.runIf(source === "tarball")(
+    "it deploys, and then backs up, restores and erases what it deployed",
+    async () => {
+      const accounts = await startAccounts(installed("dist/cli/main.js"));
+      onTestFinished(accounts.close);
+      await accounts.configure({
+        ...accounts.addresses,
+        ...accounts.answers,
+        ROUTER_URL: accounts.routerUrl,
+      });
+      async function succeed(...args) {
+        const { code, stdout, stderr } = await accounts.agentOs(...args);
+        expect(code, stdout + stderr).toBe(0);
+        return stdout;
+      }
+      await succeed("deploy");
+      await succeed("say", "--deployed", "Kai: write to Jane Doe");
+      await expect.poll(() => succeed("tasks", "--deployed")).toMatch(/done +kai/);
+      await succeed("backup", "company.tar.gz", "--deployed");
+      expect(await succeed("restore", "company.tar.gz", "--deployed", "--replace")).toContain(
+        "Restored 1 task",
+      );
+      await succeed("erase", "Jane Doe", "--deployed", "--yes");
+      expect(await succeed("tasks", "--deployed")).toContain("write to [erased]");
+      await accounts.cloudflare.tick();
+      expect(await succeed("doctor")).toContain("0 warnings, 0 failed");
+      expect(accounts.processes().filter(({ argv }) => !argv)).toEqual([]);
+    },
+  );
 
   test("ships the manual, the licences and every migration, and cannot be published", async () => {
     const files = await readdir(installed("."), { recursive: true });

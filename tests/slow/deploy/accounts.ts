@@ -35,8 +35,8 @@ export const SECRETS = {
   WORKER_DATABASE_PASSWORD: "dummy-database-password",
 };
 
-/** A founder's five accounts, all empty and all on this machine, and a new company folder. */
-export async function startAccounts() {
+/** A founder's five accounts, all empty and all on this machine, and a new company folder. `main` is the command's entry. */
+export async function startAccounts(main = join(PRODUCT_ROOT, "packages/cli/src/main.ts")) {
   const root = await mkdtemp(join(tmpdir(), "agent-os-deploy-"));
   const dir = join(root, "company");
   await initCompany(dir);
@@ -105,7 +105,7 @@ export async function startAccounts() {
     agentOs(...args) {
       const env = { PATH: process.env.PATH, HOME: root, CLOUDFLARE_API_TOKEN: "shell", SHELL_ONLY: "shell" };
       const { promise, resolve } = Promise.withResolvers();
-      const command = ["--require", guard, join(PRODUCT_ROOT, "packages/cli/src/main.ts"), ...args];
+      const command = ["--require", guard, main, ...args];
       const child = execFile(process.execPath, command, { cwd: dir, env }, (error, stdout, stderr) => {
         printed.push(stdout, stderr);
         resolve({ code: error?.code ?? 0, stdout, stderr });
