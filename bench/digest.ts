@@ -1,6 +1,6 @@
 import type pg from "pg";
 import { startPostgresServer } from "../scripts/servers.ts";
-import { percentile, range, timed } from "./measure.ts";
+import { medianMs, range, timed } from "./measure.ts";
 import { startProduct } from "./product.ts";
 import { AGENTS } from "./subject.ts";
 import { printTable, verdict } from "./table.ts";
@@ -16,7 +16,7 @@ const REPEATS = 7;
  */
 const WEEK = `
   with batch as materialized (
-    select nextval('agent_os.task_ids') as id, 'agent-' || n % ${AGENTS} as agent, gen_random_uuid() as run,
+    select nextval('agent_os.task_ids') as id, 'agent-' || n % $2::integer as agent, gen_random_uuid() as run,
       agent_os.now() - interval '168 hours' * ($1::integer + 1) + interval '4 hours' + interval '160 hours' * n / ${TASKS_A_WEEK} as at,
       case when n % 20 = 1 then 'failed' when n % 50 = 0 then 'review' else 'done' end as status
     from generate_series(1, ${TASKS_A_WEEK}) n),
@@ -42,10 +42,8 @@ const WEEK = `
 
 const IN_WEEK = "at >= agent_os.now() - interval '168 hours'";
 
-async function median(action: () => Promise<unknown>): Promise<number> {
-  const samples: number[] = [];
-  for (const _ of range(REPEATS)) samples.push(await timed(action));
-  return percentile(samples, 0.5);
+export async function seedWeek(pool: pg.Pool, weeksAgo: number, agents: number): Promise<void> {
+  await pool.query(WEEK, [weeksAgo, agents]);
 }
 
 async function countOf(pool: pg.Pool, rows: string): Promise<number> {
@@ -57,7 +55,7 @@ export async function digestSuite(): Promise<void> {
   await using server = await startPostgresServer();
   await using product = await startProduct(server.url, { tickEveryMs: null });
   const { pool } = product.stack.owner;
-  for (const weeksAgo of range(WEEKS).reverse()) await pool.query(WEEK, [weeksAgo]);
+  for (const weeksAgo of range(WEEKS).reverse()) await seedWeek(pool, weeksAgo, AGENTS);
   await pool.query("analyze");
 
   const shipped = await countOf(pool, `tasks where status = 'done' and created_${IN_WEEK}`);
@@ -65,11 +63,11 @@ export async function digestSuite(): Promise<void> {
     const { reply } = (await product.api("/commands", { text: "digest" })) as { reply: string };
     if (!reply.includes(`Shipped: ${shipped}**`)) throw new Error(`"digest" was answered with: ${reply}`);
   };
-  const [firstMs, digestMs] = [await timed(digest), await median(digest)];
-  const countMs = await median(() =>
+  const [firstMs, digestMs] = [await timed(digest), await medianMs(REPEATS, digest)];
+  const countMs = await medianMs(REPEATS, () =>
     pool.query(`select type, count(*) from agent_os.events where ${IN_WEEK} group by type`),
   );
-  const fetchMs = await median(() => pool.query(`select * from agent_os.events where ${IN_WEEK}`));
+  const fetchMs = await medianMs(REPEATS, () => pool.query(`select * from agent_os.events where ${IN_WEEK}`));
   const [inWeek, inLog] = [await countOf(pool, `events where ${IN_WEEK}`), await countOf(pool, "events")];
   printTable(
     [`A week of ${inWeek} events in a log of ${inLog}`, "ms", "Target"],

@@ -11,12 +11,13 @@ const EMPTY_JOBS = 1_000;
 /** Bare Bolt and Graphile Worker in one Node process, connected straight to Postgres. */
 export async function startFloor(
   databaseUrl: string,
+  reachedAt: string = databaseUrl,
 ): Promise<Subject & { emptyJobsPerSecond(): Promise<number> }> {
   const model = await startModelStandIn({ apiKey: "dummy" });
   model.script(() => MODEL_REPLY);
   let onStart: ((at: number) => void) | undefined;
   model.onRequest(() => onStart?.(now()));
-  const server = fork(join(import.meta.dirname, "floor-server.ts"), [databaseUrl, model.url], { env: {} });
+  const server = fork(join(import.meta.dirname, "floor-server.ts"), [reachedAt, model.url], { env: {} });
   const [port] = await once(server, "message");
   const pool = new pg.Pool({ connectionString: databaseUrl });
   const addJobs = `select count(*) from graphile_worker.add_jobs(array(

@@ -1,5 +1,5 @@
 import { startPostgresServer } from "../scripts/servers.ts";
-import { percentile, range, timed } from "./measure.ts";
+import { medianMs, range } from "./measure.ts";
 import { startProduct } from "./product.ts";
 import { printTable } from "./table.ts";
 
@@ -20,11 +20,7 @@ const TASKS = `
   from made, unnest('{task.created, task.threaded, run.started, task.reported, task.handed_off, run.ended,
     run.started, task.reported, task.finished, run.ended}'::text[]) type`;
 
-async function median(call: () => Promise<unknown>): Promise<number> {
-  const samples: number[] = [];
-  for (const _ of range(15)) samples.push(await timed(call));
-  return percentile(samples, 0.5);
-}
+const REPEATS = 15;
 
 /** Org health and the watchdog's part of the tick should follow the week's work, and not the history. */
 export async function healthSuite(): Promise<void> {
@@ -36,8 +32,8 @@ export async function healthSuite(): Promise<void> {
     // The firehose would otherwise post all that was seeded.
     await pool.query(`update agent_os.company set firehose_cursor = pg_current_xact_id() || '-0'`);
     await pool.query("analyze");
-    const status = await median(() => api("/commands", { text: "status" }));
-    return [name, await median(() => api("/status")), status, await median(stack.tick)];
+    const status = await medianMs(REPEATS, () => api("/commands", { text: "status" }));
+    return [name, await medianMs(REPEATS, () => api("/status")), status, await medianMs(REPEATS, stack.tick)];
   }
 
   const rows = [await measure("New company")];

@@ -2,11 +2,15 @@ import { cpus } from "node:os";
 import { backupSuite } from "./backup.ts";
 import { costSuite } from "./cost/suite.ts";
 import { digestSuite } from "./digest.ts";
+import { distanceSuite } from "./distance.ts";
+import { featuresSuite } from "./features/suite.ts";
 import { timeGate } from "./gate.ts";
 import { healthSuite } from "./health.ts";
 import { locomoSuite, promptSuite, scaleSuite } from "./memory-suite.ts";
 import { rollbackSuite } from "./rollback.ts";
+import { soakSuite } from "./soak.ts";
 import { speedSuite } from "./speed-suite.ts";
+import { startSuite } from "./start.ts";
 import { printTable, verdict } from "./table.ts";
 import { tickSuite } from "./tick.ts";
 
@@ -22,6 +26,9 @@ function gateSuite(): void {
 
 const SUITES: Record<string, () => Promise<void> | void> = {
   speed: speedSuite,
+  distance: distanceSuite,
+  features: featuresSuite,
+  start: startSuite,
   prompt: promptSuite,
   scale: scaleSuite,
   tick: tickSuite,
@@ -31,9 +38,12 @@ const SUITES: Record<string, () => Promise<void> | void> = {
   health: healthSuite,
   backup: backupSuite,
   cost: costSuite,
+  soak: soakSuite,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
+// The soak takes half an hour, so it runs only by name.
+const names =
+  process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES).filter((name) => name !== "soak");
 const unknown = names.find((name) => !SUITES[name] && !name.endsWith(".json"));
 if (unknown)
   throw new Error(

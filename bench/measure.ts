@@ -34,3 +34,9 @@ export async function perSecond(amount: number, action: () => Promise<unknown>):
 export function range(length: number): number[] {
   return Array.from({ length }, (_, index) => index);
 }
+
+export async function medianMs(repeats: number, action: () => Promise<unknown>): Promise<number> {
+  const samples: number[] = [];
+  for (const _ of range(repeats)) samples.push(await timed(action));
+  return percentile(samples, 0.5);
+}

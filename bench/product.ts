@@ -13,17 +13,19 @@ export interface Product extends Subject {
   /** How the Workers reach the database. */
   pooledUrl: string;
   api(path: string, body?: object): Promise<unknown>;
+  /** Resolves once no job is left, whatever became of the tasks. */
+  settled(): Promise<void>;
 }
 
 /** The whole product on a real server, with an instant model and a Slack that does not throttle. */
 export async function startProduct(
   databaseUrl: string,
-  options: Partial<StackOptions> = {},
+  { agents = AGENTS, ...options }: Partial<StackOptions> & { agents?: number } = {},
 ): Promise<Product> {
   await using resources = new AsyncDisposableStack();
   const dir = await mkdtemp(join(tmpdir(), "agent-os-bench-"));
   resources.defer(() => rm(dir, { recursive: true, force: true }));
-  await makeCompany(dir, databaseUrl);
+  await makeCompany(dir, databaseUrl, agents);
   let pooledUrl = "";
   const stack = await startStack({
     dir,
@@ -51,6 +53,7 @@ export async function startProduct(
     return response.json();
   }
 
+  const made: number[] = [];
   async function createTasks(amount: number, status?: "proposed"): Promise<number[]> {
     const ids: number[] = [];
     await withClients(8, range(amount), async (index) => {
@@ -62,15 +65,18 @@ export async function startProduct(
       ids.push(Number(ApiTask.parse(await api("/tasks", { ...draft, status })).id.slice(2)));
     });
     await untilNoRows(pool, "select from agent_os.jobs where queue = 'posts'");
+    made.push(...ids);
     return ids;
   }
 
+  const settled = (): Promise<void> => untilNoRows(pool, "select from agent_os.jobs");
   const running = resources.move();
   return {
     dir,
     stack,
     pooledUrl,
     api,
+    settled,
     url: stack.url,
     async prepareThreads(amount) {
       const ids = await createTasks(amount, "proposed");
@@ -90,9 +96,10 @@ export async function startProduct(
       return async () => void (await api("/commands", { text: "resume all" }));
     },
     async drained() {
-      await untilNoRows(pool, "select from agent_os.jobs");
+      await settled();
       const unfinished = await pool.query(
-        "select from agent_os.tasks where status not in ('done', 'proposed')",
+        "select from agent_os.tasks where status not in ('done', 'proposed') and id = any($1)",
+        [made.splice(0)],
       );
       if (unfinished.rowCount) throw new Error(`${unfinished.rowCount} tasks did not finish.`);
     },
@@ -100,10 +107,10 @@ export async function startProduct(
   };
 }
 
-/** The starter, with ten agents who each have Kai's skills. */
-async function makeCompany(dir: string, databaseUrl: string): Promise<void> {
+/** The starter, with agents who each have Kai's skills. */
+async function makeCompany(dir: string, databaseUrl: string, agents: number): Promise<void> {
   await initCompany(dir);
-  const ids = range(AGENTS).map((index) => `agent-${index}`);
+  const ids = range(agents).map((index) => `agent-${index}`);
   for (const id of ids) await cp(join(dir, "agents/kai"), join(dir, "agents", id), { recursive: true });
   // Its owner is not among these agents.
   await rm(join(dir, "okrs.json"));

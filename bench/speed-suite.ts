@@ -1,15 +1,14 @@
 import { startPostgresServer } from "../scripts/servers.ts";
 import { startFloor } from "./floor.ts";
-import { timeInterfaces } from "./interfaces.ts";
 import { startProduct } from "./product.ts";
 import { type Figures, measure } from "./subject.ts";
 import { printTable, type Target, verdict } from "./table.ts";
 
 const ROWS: [name: string, figure: keyof Figures, target: Target][] = [
-  ["Reply to first model request, p50 (ms)", "latencyP50", { atMost: 7 }],
+  ["Reply to first model request, p50 (ms)", "latencyP50", { atMost: 5 }],
   ["Reply to first model request, p95 (ms)", "latencyP95", {}],
-  ["Replies acknowledged a second, 32 clients", "acknowledgedPerSecond", { atLeast: 0.2 }],
-  ["Tasks finished a second, 10 agents", "finishedPerSecond", { atLeast: 0.05 }],
+  ["Replies acknowledged a second, 32 clients", "acknowledgedPerSecond", { atLeast: 0.3 }],
+  ["Tasks finished a second, 10 agents", "finishedPerSecond", { atLeast: 0.077 }],
 ];
 
 async function measureFloor(databaseUrl: string): Promise<Figures & { emptyJobs: number }> {
@@ -21,9 +20,7 @@ export async function speedSuite(): Promise<void> {
   await using server = await startPostgresServer();
   const floor = await measureFloor(server.url);
   await using product = await startProduct(server.url);
-  const whenNew = await timeInterfaces(product);
   const ours = await measure(product);
-  const whenUsed = await timeInterfaces(product);
 
   const rows = ROWS.map(([name, figure, target]) => {
     const ratio = ours[figure] / floor[figure];
@@ -37,8 +34,4 @@ export async function speedSuite(): Promise<void> {
     "",
   ];
   printTable(["", "Agent OS", "Floor", "Ratio", "Target"], [...rows, empty]);
-  printTable(
-    ["Median (ms)", "New company", "After the runs above"],
-    Object.entries(whenNew).map(([name, median]) => [name, median, whenUsed[name] ?? ""]),
-  );
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Thread } from "@agent-os/core";
-import { now, percentile, perSecond, withClients } from "./measure.ts";
+import { now, percentile, perSecond, timed, withClients } from "./measure.ts";
 import { sendReply } from "./slack-sender.ts";
 
 export const AGENTS = 10;
@@ -36,23 +36,37 @@ const SIZES = { warmUp: 300, latency: 60, acknowledged: 600, finished: 600 };
 const REST_MS = 150;
 const REPLIES = ["yes", "Yes!", "approve", "ok, go ahead", "yes, p2", ":+1:"];
 
-export async function measure(subject: Subject): Promise<Figures> {
+function replier({ url }: Subject): (thread: Thread) => Promise<void> {
   let sent = 0;
-  const reply = (thread: Thread): Promise<void> =>
-    sendReply(subject.url, thread, REPLIES[sent++ % REPLIES.length] ?? "");
+  return (thread) => sendReply(url, thread, REPLIES[sent++ % REPLIES.length] ?? "");
+}
 
-  await withClients(CLIENTS, await subject.prepareThreads(SIZES.warmUp), reply);
+export async function warmUp(subject: Subject): Promise<void> {
+  await withClients(CLIENTS, await subject.prepareThreads(SIZES.warmUp), replier(subject));
   await subject.drained();
+}
 
-  const latencies: number[] = [];
+/** From each of some replies to its acknowledgement, and to the first model request that it causes. */
+export async function replyLatencies(
+  subject: Subject,
+): Promise<Record<"acknowledged" | "started", number[]>> {
+  const reply = replier(subject);
+  const [acknowledged, started]: [number[], number[]] = [[], []];
   for (const thread of await subject.prepareThreads(SIZES.latency)) {
     await sleep(REST_MS);
-    const started = subject.nextStart();
+    const start = subject.nextStart();
     const sentAt = now();
-    await reply(thread);
-    latencies.push((await started) - sentAt);
+    acknowledged.push(await timed(() => reply(thread)));
+    started.push((await start) - sentAt);
     await subject.drained();
   }
+  return { acknowledged, started };
+}
+
+export async function measure(subject: Subject): Promise<Figures> {
+  const reply = replier(subject);
+  await warmUp(subject);
+  const { started: latencies } = await replyLatencies(subject);
 
   // The work that these replies start goes on meanwhile, and competes with them.
   const threads = await subject.prepareThreads(SIZES.acknowledged);

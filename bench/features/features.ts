@@ -1,0 +1,86 @@
+import { ApiTask } from "@agent-os/core";
+import type { Product } from "../product.ts";
+
+/** What a feature's input is made from. Nothing in it repeats from one run to the next. */
+export interface Supplies {
+  /** That many made-up words. */
+  words(amount: number): string;
+  agent(): string;
+  api: Product["api"];
+}
+
+/** Something to say, and what the reply must hold to count as the feature and not as a refusal. */
+export interface Saying {
+  name: string;
+  text(supplies: Supplies): Promise<string> | string;
+  answer: RegExp;
+}
+
+async function newTask({ api, words, agent }: Supplies, status?: "proposed"): Promise<string> {
+  const draft = { title: words(4), body: words(30), assignee: agent(), status };
+  return ApiTask.parse(await api("/tasks", draft)).id;
+}
+
+const fixed = (text: string, answer: RegExp): Saying => ({ name: text, text: () => text, answer });
+const aboutProposal = (words: string, answer: RegExp): Saying => ({
+  name: `T-n ${words}`,
+  text: async (supplies) => `${await newTask(supplies, "proposed")} ${words}`,
+  answer,
+});
+const aboutWork = (verb: string, answer: RegExp): Saying => ({
+  name: `${verb} T-n`,
+  text: async (supplies) => `${verb} ${await newTask(supplies)}`,
+  answer,
+});
+
+export const SAYINGS: Saying[] = [
+  { name: "agent: do this", text: ({ agent, words }) => `${agent()}: write ${words(20)}`, answer: /T-\d/ },
+  aboutProposal("yes", /approved|start/i),
+  aboutProposal("no", /rejected/i),
+  aboutProposal("tomorrow 9am", /09:00|9:00/),
+  fixed("status", /open/i),
+  fixed("who", /agent-0/),
+  fixed("inbox", /wait/i),
+  { name: "remember: …", text: ({ words }) => `remember: ${words(12)}`, answer: /M-\d/ },
+  { name: "what do we know about …", text: ({ words }) => `what do we know about ${words(3)}`, answer: /./ },
+  aboutWork("context", /token|character/i),
+  aboutWork("why", /T-\d/),
+  aboutWork("rollback", /T-\d/),
+  fixed("rollback last 5 minutes", /T-\d/),
+  fixed("decisions", /decision/i),
+  fixed("trust", /ask|auto/i),
+  fixed("spend", /\$/),
+  fixed("spend this month", /\$/),
+  { name: "raise agent's budget", text: ({ agent }) => `raise ${agent()}'s budget by $1`, answer: /\$/ },
+  fixed("schedules", /S-\d/),
+  {
+    name: "every day at 9, agent: …",
+    text: ({ agent, words }) => `every day at 9am, ${agent()}: check ${words(8)}`,
+    answer: /09:00|9:00/,
+  },
+  fixed("digest", /Shipped/),
+  fixed("brief", /./),
+  fixed("check-up", /./),
+  fixed("okrs", /OKR/i),
+  // Last, since the sync that follows removes the decisions that were seeded past git.
+  { name: "decide: …", text: ({ words }) => `decide: we use ${words(8)}`, answer: /decision|decid/i },
+];
+
+export const ROUTES: Record<string, (supplies: Supplies) => [path: string, body?: object]> = {
+  "POST /api/tasks": ({ words }) => ["/tasks", { title: words(4), body: words(30), status: "proposed" }],
+  "GET /api/tasks": () => ["/tasks"],
+  "GET /api/tasks/:id": () => ["/tasks/T-1"],
+  "GET /api/events": () => ["/events"],
+  "GET /api/status": () => ["/status"],
+  "GET /api/recall": ({ words }) => [`/recall?${new URLSearchParams({ q: words(4) })}`],
+  "POST /api/memories": ({ words }) => ["/memories", { memories: [{ text: words(20) }] }],
+};
+
+export const PROGRAMS: Record<string, (supplies: Supplies, dir: string) => string[]> = {
+  status: (_, dir) => ["status", "--dir", dir],
+  tasks: (_, dir) => ["tasks", "--dir", dir],
+  "events --task": (_, dir) => ["events", "--dir", dir, "--task", "T-1"],
+  recall: ({ words }, dir) => ["recall", "--dir", dir, words(4)],
+  "tokens list": (_, dir) => ["tokens", "list", "--dir", dir],
+  check: (_, dir) => ["check", dir],
+};

@@ -1,0 +1,62 @@
+import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startPostgresServer } from "../scripts/servers.ts";
+import { wireTap } from "../scripts/wire-tap.ts";
+import { now, percentile, range } from "./measure.ts";
+import { type Product, startProduct } from "./product.ts";
+import { sendReply } from "./slack-sender.ts";
+import { AGENTS } from "./subject.ts";
+import { printTable, verdict } from "./table.ts";
+
+const MINUTES = 30;
+const SPANS = 6;
+/** Each round proposes, approves, runs and follows up one task for each agent. */
+const ROUND_MS = 4_000;
+const QUESTIONS = ["status", "spend", "inbox", "what do we know about landing pages", "digest"];
+/** Longer than a pool keeps an idle connection. */
+const REST_MS = 300;
+
+async function round(product: Product, index: number): Promise<void> {
+  const threads = await product.prepareThreads(AGENTS);
+  for (const text of ["yes", "make it shorter"]) {
+    await Promise.all(threads.map((thread) => sendReply(product.url, thread, text)));
+    await product.drained();
+  }
+  await product.api("/commands", { text: QUESTIONS[index % QUESTIONS.length] });
+  await product.stack.tick();
+  await product.settled();
+}
+
+function workerdMegabytes(): number {
+  const children = execFileSync("ps", ["--ppid", `${process.pid}`, "-o", "rss=,comm="], { encoding: "utf8" });
+  return Number(/(\d+) workerd/.exec(children)?.[1]) / 1024;
+}
+
+/** Steady work for half an hour. Between rounds it reads workerd's memory, and counts the connections of idle lanes. */
+export async function soakSuite(): Promise<void> {
+  await using server = await startPostgresServer();
+  using tap = wireTap();
+  await using product = await startProduct(server.url, { tickEveryMs: null, connectThrough: tap.through });
+  const startedAt = now();
+  const rows: (string | number)[][] = [];
+  let rounds = 0;
+  for (const span of range(SPANS)) {
+    const minute = ((span + 1) * MINUTES) / SPANS;
+    const megabytes: number[] = [];
+    let connections = 0;
+    while (now() - startedAt < minute * 60_000) {
+      const paced = sleep(ROUND_MS);
+      await round(product, rounds++);
+      await Promise.all([paced, sleep(REST_MS)]);
+      megabytes.push(workerdMegabytes());
+      connections = Math.max(connections, tap.openConnections);
+    }
+    const memory = [0, 0.5, 1].map((share) => percentile(megabytes, share));
+    rows.push([minute, rounds * AGENTS * 2, ...memory, connections, verdict(connections, { atMost: 0 })]);
+    console.error(rows.at(-1)?.join(" "));
+  }
+  printTable(
+    ["To minute", "Runs", "workerd, least (MB)", "Median", "Most", "Idle connections", "Target"],
+    rows,
+  );
+}
