@@ -40,7 +40,7 @@ export const SAYINGS: Saying[] = [
   aboutProposal("tomorrow 9am", /09:00|9:00/),
   fixed("status", /open/i),
   fixed("who", /agent-0/),
-  fixed("inbox", /wait/i),
+  fixed("inbox", /Inbox/),
   { name: "remember: …", text: ({ words }) => `remember: ${words(12)}`, answer: /M-\d/ },
   { name: "what do we know about …", text: ({ words }) => `what do we know about ${words(3)}`, answer: /./ },
   aboutWork("context", /token|character/i),
