@@ -228,6 +228,9 @@ export const PARSERS = {
     hard: [
       ["", "|a", "\n|-|\n"],
       [`${"|a".repeat(999)}\n${"|-".repeat(999)}\n`, `${"a\n".repeat(1_000)}`, ""],
+      ["", "a ", ""],
+      ["", `${"|a".repeat(64)}\n${"|-".repeat(64)}\n${`${"|a".repeat(64)}\n`.repeat(140)}\n`, ""],
+      [`${"|a".repeat(64)}\n${"|-".repeat(64)}\n`, `${"|a".repeat(64)}\n`, ""],
       ["Status", " ", "§"],
       ["", `Status: ${"*a ".repeat(330)}\n\n`, ""],
       ["", `# ${"[".repeat(999)}\n`, ""],
@@ -263,6 +266,11 @@ export const PARSERS = {
     hard: [
       ["## Structure\n### Kai\n## Schedules\n", "- every 9999 weeks, Kai: a\n\n#### a\n", ""],
       ["## Structure\n### Kai\n## Schedules\n- ", "**a ", ""],
+      [
+        "## Structure\n### Kai\n## Schedules\n",
+        "- daily at 9am between 10:00 and 17:00, Kai: a\n#### a\n",
+        "",
+      ],
       ["## Structure\n", "### A\n- Count: 100\n", ""],
       ["## Structure\n", "### A\n- Heartbeat: */5 * * * *\n", ""],
     ],

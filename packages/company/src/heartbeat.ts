@@ -24,6 +24,9 @@ interface Item {
 }
 
 const MOST_ITEMS = 100;
+const MOST_LINES = 2_000;
+/** Parsing YAML can take hundreds of bytes for each character. */
+const MOST_YAML_CHARACTERS = 32_000;
 const ADVERB = "(?:hourly|daily|nightly|weekly|monthly|fortnightly)";
 const OPENER = `(?:every|each|once an?|${ADVERB})`;
 /** These are an interval only where they stand apart: "Check that we close on Sundays" names none. */
@@ -102,7 +105,10 @@ function keptWithin(hours: Hours, timing: Timing): Timing {
 function itemsIn(text: string, findings: Findings): Item[] {
   const { 0: yaml = "", index = 0 } = YAML_TASKS.exec(text) ?? {};
   const rest = text.replace(YAML_TASKS, yaml.replace(/.+/g, ""));
-  const sections = outline(splitFrontMatter(rest).markdown, findings) ?? [];
+  const lines = splitFrontMatter(rest).markdown.trimEnd().split("\n");
+  if (lines.splice(MOST_LINES).length > 0)
+    findings.warn(MOST_LINES + 1, `Only the first ${MOST_LINES} lines are read. Shorten the file.`);
+  const sections = outline(lines.join("\n"), findings) ?? [];
   const items = [
     ...yamlItems(yaml, text.slice(0, index).split("\n").length, findings),
     ...listedItems(sections),
@@ -119,6 +125,13 @@ function itemsIn(text: string, findings: Findings): Item[] {
 /** The form that OpenClaw's files may have. */
 function yamlItems(yaml: string, line: number, findings: Findings): Item[] {
   if (!yaml) return [];
+  if (yaml.trimEnd().length > MOST_YAML_CHARACTERS) {
+    findings.warn(
+      line,
+      `These tasks are over ${MOST_YAML_CHARACTERS} characters, and do not run. Write them as a Markdown list.`,
+    );
+    return [];
+  }
   const document = parseDocument(yaml, { schema: "failsafe" });
   // An alias can throw, or multiply the file.
   visit(document, { Alias: () => visit.REMOVE });
@@ -139,11 +152,14 @@ function listedItems(sections: Section[]): Item[] {
     above = [section, ...above.filter(({ depth }) => depth < section.depth)];
     const headings = above.map(({ heading }) => plain(heading));
     if (headings.some((heading) => /^(?:completed?|done|archived?)\b/i.test(heading))) continue;
-    const inherited = headings.map(intervalOfHeading).find(Boolean);
     for (const { text, line, isProse } of entriesOf(section)) {
       const words = text.replace(/^\[ ?\] */, "");
       if (isProse || !words || /^\[x\]|^~~.*~~$/i.test(words) || isAboutSilence(words)) continue;
-      items.push({ text: words, line, interval: intervalIn(words.replaceAll("**", "")) ?? inherited });
+      const interval =
+        intervalIn(words.replaceAll("**", "")) ?? headings.map(intervalOfHeading).find(Boolean);
+      items.push({ text: words, line, interval });
+      // Reading an interval is costly, and one too many is enough to warn of.
+      if (items.length > MOST_ITEMS) return items;
     }
   }
   return items;

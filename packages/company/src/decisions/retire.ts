@@ -57,8 +57,9 @@ function rewriteMarkdown(lines: string[], { line, value, label }: Field, status:
     return;
   }
   // A value may sit on a line below its label.
-  const index = lines.findIndex((text, at) => at >= line - 1 && normalised(text).includes(value));
-  if (index < 0) return;
+  let index = line - 1;
+  while (index < lines.length && !normalised(lines[index] ?? "").includes(value)) index++;
+  if (index === lines.length) return;
   edit(lines, index, (text) => {
     const start = text.lastIndexOf(value);
     return text.slice(0, start) + inCaseOf(value, status) + text.slice(start + value.length);

@@ -17,7 +17,14 @@ const WINDOW_LINES = 125;
 /** A block that ends this many blank lines before its window does is taken to be whole. */
 const CLOSING_GAP = 50;
 const MAX_BLOCK_LINES = 2_000;
-const TOO_DEEP = /^(?:\s*(?:>|[-*+]\s|\d+[.)]\s)){20}|^\s{100,}(?:[-*+]|\d+[.)])\s/;
+/** The table parser keeps kilobytes for each, and a Worker has 128 MB. */
+const MAX_WORDS = 20_000;
+const WORD_OR_CELL = /[^\s|]+|\|/g;
+const MAX_MARKS = 20;
+const MAX_INDENT = 100;
+const TOO_DEEP = new RegExp(
+  String.raw`^(?:\s*(?:>|[-*+]\s|\d+[.)]\s)){${MAX_MARKS + 1}}|^\s{${MAX_INDENT + 1},}(?:[-*+]|\d+[.)])\s`,
+);
 const THEMATIC_BREAK = /^\s*(?:-[\s-]*|\*[\s*]*)$/;
 
 /**
@@ -28,26 +35,35 @@ export function parseBlocks(markdown: string, findings: Findings): RootContent[]
   const lines = markdown.split("\n").map((line) => line.trimEnd());
   const tooDeep = lines.findIndex((line) => TOO_DEEP.test(line) && !THEMATIC_BREAK.test(line));
   if (tooDeep >= 0) {
-    findings.error(tooDeep + 1, "Lists or quotes are nested too deeply here. Flatten them.");
+    const limits = `over ${MAX_MARKS} marks, or ${MAX_INDENT} columns of indent`;
+    findings.error(tooDeep + 1, `Lists or quotes are nested too deeply here: ${limits}. Flatten them.`);
     return null;
   }
   const blocks: RootContent[] = [];
   let size = WINDOW_LINES;
   for (let start = 0; start < lines.length; ) {
     const end = start + size;
-    const parsed = fromMarkdown(lines.slice(start, end).join("\n"), BLOCKS_ONLY).children;
-    for (const block of parsed) shift(block, start);
-    // The window may have cut its last block short, so the next window starts there.
-    const isCut = end < lines.length && end - (parsed.at(-1)?.position?.end.line ?? -end) < CLOSING_GAP;
-    const cut = isCut ? parsed.pop() : undefined;
-    blocks.push(...parsed);
-    const fillsWindow = cut !== undefined && lineOf(cut) - 1 === start;
-    if (fillsWindow && size >= MAX_BLOCK_LINES) {
-      const cause = `One list, table, paragraph or code block runs on for ${MAX_BLOCK_LINES} lines from here.`;
-      findings.error(start + 1, `${cause} Close it, or break it up with headings.`);
+    const window = lines.slice(start, end).join("\n");
+    if ((window.match(WORD_OR_CELL)?.length ?? 0) > MAX_WORDS) {
+      const cause = `Over ${MAX_WORDS} words and table cells are packed into the lines from here.`;
+      findings.error(start + 1, `${cause} Shorten them, or move them to knowledge/.`);
       return null;
     }
-    size = fillsWindow ? size * 2 : WINDOW_LINES;
+    const parsed = fromMarkdown(window, BLOCKS_ONLY).children;
+    for (const block of parsed) shift(block, start);
+    const tooLong = parsed.find((block) => lastLineOf(block) - lineOf(block) >= MAX_BLOCK_LINES);
+    if (tooLong) {
+      const cause = `One list, table, paragraph or code block runs on for over ${MAX_BLOCK_LINES} lines from here.`;
+      findings.error(lineOf(tooLong), `${cause} Close it, or break it up with headings.`);
+      return null;
+    }
+    // The window may have cut its last block short, so the next window starts there.
+    const last = parsed.at(-1);
+    const cut = last && end < lines.length && end - lastLineOf(last) < CLOSING_GAP ? parsed.pop() : undefined;
+    blocks.push(...parsed);
+    const fillsWindow = cut !== undefined && lineOf(cut) - 1 === start;
+    // The widest window leaves a gap after any block that is not too long.
+    size = fillsWindow ? Math.min(size * 2, MAX_BLOCK_LINES + CLOSING_GAP) : WINDOW_LINES;
     start = cut ? lineOf(cut) - 1 : end;
   }
   return blocks;
@@ -55,6 +71,10 @@ export function parseBlocks(markdown: string, findings: Findings): RootContent[]
 
 export function lineOf(node: Nodes): number {
   return node.position?.start.line ?? 1;
+}
+
+function lastLineOf(node: Nodes): number {
+  return node.position?.end.line ?? 1;
 }
 
 function shift(node: Nodes, lines: number): void {

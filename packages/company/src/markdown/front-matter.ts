@@ -36,7 +36,7 @@ export function withoutFrontMatter(text: string): string {
 
 export function readFrontMatter(yaml: string): FrontMatter {
   const invalid = (line: number, message: string): FrontMatter => ({ fields: [], fault: { line, message } });
-  if (yaml.length > MAX_CHARACTERS) {
+  if (yaml.replace(/^\n+/, "").length > MAX_CHARACTERS) {
     return invalid(1, `The front matter is over ${MAX_CHARACTERS} characters. Move the rest below it.`);
   }
   const lineCounter = new LineCounter();

@@ -66,7 +66,10 @@ export function readOrg(text: string, findings: Findings): Org {
   const companyFields = [...identity, ...within(sections, /^policies$/i)].flatMap(fieldsOf);
   const usualPulse = readPulse(companyFields, DEFAULT_PULSE, findings);
   const pulses = new Map(
-    positions.map(({ role }) => [role, readPulse([...role.fields.values()], usualPulse, findings)]),
+    [...new Set(hires.map(({ role }) => role))].map((role) => [
+      role,
+      readPulse([...role.fields.values()], usualPulse, findings),
+    ]),
   );
   return {
     name: readName(sections, findings),

@@ -16,6 +16,9 @@ import { plain } from "../markdown/plain.ts";
 import { type Findings, quoted } from "../problem.ts";
 import { settingIn } from "./role.ts";
 
+/** Finding that a time never comes is costly. */
+const MOST_FAULTS = 100;
+
 export const OFF: RegExp = /^(?:off|none|never|no|disabled|0 ?m?)$/i;
 
 /** A line that cannot be read is a warning, so that a slip here never holds up a change to someone's powers. */
@@ -66,7 +69,15 @@ function builtInTiming(
 
 function readWork(entries: Entry[], agents: Agent[], findings: Findings): SchedulePlan[] {
   const byOwner = new Map<string, { plan: SchedulePlan; line: number }[]>();
+  const earlierProblems = findings.problems.length;
   for (const { text, line, isProse } of entries) {
+    if (findings.problems.length - earlierProblems > MOST_FAULTS) {
+      findings.warn(
+        line,
+        `Over ${MOST_FAULTS} schedules have faults, so none from here on runs. Mend those.`,
+      );
+      break;
+    }
     const skip = (cause: string): void => findings.warn(line, `${cause} Until then this line does not run.`);
     const recurrence = parseRecurrence(text.replaceAll(/\*\*(?=\S)(.+?)\*\*/g, "$1"), agents);
     if (!recurrence || "question" in recurrence) {

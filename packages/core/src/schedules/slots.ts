@@ -43,6 +43,8 @@ export function nextSlot(timing: Timing, after: Date, companyZone: string): Date
  * Hourly work keeps its rhythm instead: both passes, and nothing for a time that did not exist.
  */
 function instantsAt(wall: number, zone: string, isHourly: boolean): number[] {
+  // Every timing that is read is tried in UTC, and a file may hold thousands.
+  if (zone === "UTC") return [wall];
   const time = Temporal.PlainDateTime.from(new Date(wall).toISOString().slice(0, -1));
   const earlier = time.toZonedDateTime(zone, { disambiguation: "earlier" });
   const isSkipped = !earlier.toPlainDateTime().equals(time);
