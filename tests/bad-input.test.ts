@@ -89,6 +89,14 @@ test("a NUL byte from Slack, which cannot be corrected and sent again, loses non
   );
 });
 
+test.each(["", "spend", "okrs", "why T-999", "decisions", "rollback last 1h", "inbox", "trust", "schedules"])(
+  "our name before %j changes nothing",
+  async (words) => {
+    const opening = async (text) => (await company.command(text)).slice(0, 20);
+    expect(await opening(`@Router: ${words}`)).toBe(await opening(words || "help"));
+  },
+);
+
 test("a repeated Idempotency-Key acts once", async () => {
   const send = () => company.request("/commands", { text: "Bob: only once" }, { "idempotency-key": "k" });
   const replies = await Promise.all([send(), send(), send()].map(async (sent) => (await sent).json()));

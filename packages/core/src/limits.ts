@@ -1,4 +1,4 @@
-/** Sizes past which input is refused. docs/limits.md lists them for users. */
+/** Sizes past which input is refused. tests/slow/limits.test.ts tries each, and checks that the docs state it. */
 export const LIMITS = {
   requestBytes: 1_000_000,
   titleCharacters: 200,
@@ -10,6 +10,7 @@ export const LIMITS = {
   proposalCharacters: 1_900,
   memoryCharacters: 1_000,
   importedMemoryCharacters: 10_000,
+  memoriesAtOnce: 1_000,
   handoffLines: 30,
   proposalsPerRun: 3,
   reportsPerRun: 10,

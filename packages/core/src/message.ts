@@ -65,3 +65,11 @@ export function replyDestination({ team, channel, threadTs }: Place): Destinatio
 export function readingKey(messageKey: string): string {
   return `${messageKey}:read`;
 }
+
+/** Emphasis may close after the name, or go on around the words that follow it. */
+const OUR_MENTION = /^([*_`]{0,2})@router(\1)?(?=[\s,:]|$)[,:]?\s*/i;
+
+/** Chat takes out a mention that it has linked. One that was pasted, or sent to the API, is still there. */
+export function withoutOurMention(text: string): string {
+  return text.trim().replace(OUR_MENTION, (_, opening: string, closing?: string) => (closing ? "" : opening));
+}

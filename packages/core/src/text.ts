@@ -89,3 +89,14 @@ export function codeBlock(text: string): string {
   const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   return `${fence}\n${text}\n${fence}`;
 }
+
+/** A heading over a short list, or false with nothing to list. */
+export function section(heading: string, lines: string[], most = 4): string | false {
+  const more = lines.length > most ? [`and ${lines.length - most} more`] : [];
+  const listed = [...lines.slice(0, most), ...more].map((line) => `- ${line}`);
+  return lines.length > 0 && [heading, ...listed].join("\n");
+}
+
+export function paragraphs(...parts: (string | false)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

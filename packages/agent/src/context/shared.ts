@@ -1,6 +1,6 @@
 import { type Colleague, gist } from "@agent-os/core";
-import type { Shared, StoredRun } from "@agent-os/plane";
-import { charactersIn, hashOf, inert, Sheet, tag } from "./sheet.ts";
+import { type Shared, type StoredRun, shortHash } from "@agent-os/plane";
+import { charactersIn, inert, Sheet, tag } from "./sheet.ts";
 
 const GROUND_RULES = `You are an agent in a company run by one person, the orchestrator, who reads your words in Slack on a phone.
 You remember nothing between runs: all you know is below or can be recalled, and all you leave is what you put through your tools.
@@ -24,7 +24,7 @@ export function sharedPrompt(
   sheet.add("team", tag("team", team.join("\n"), { company: companyName }));
   sheet.addFiles(files, charactersIn("companyFiles"));
   addDecisions(sheet, decisions);
-  return { hash: hashOf(sheet.text), text: sheet.text, parts: sheet.parts };
+  return { hash: shortHash(sheet.text), text: sheet.text, parts: sheet.parts };
 }
 
 /**

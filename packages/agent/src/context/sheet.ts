@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { type Part, shorten } from "@agent-os/core";
+import { shortHash } from "@agent-os/plane";
 
 /** A prompt's budget in tokens, by share. English runs near four characters a token. */
 export const BUDGET = {
@@ -16,12 +16,8 @@ export function charactersIn(share: keyof typeof BUDGET): number {
   return BUDGET[share] * 4;
 }
 
-export function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
-}
-
 export function partOf(tier: Part["tier"], name: string, text: string, isBrief = false): Part {
-  return { tier, name, hash: hashOf(text), characters: text.length, ...(isBrief && { isBrief }) };
+  return { tier, name, hash: shortHash(text), characters: text.length, ...(isBrief && { isBrief }) };
 }
 
 /** One tier's section of a prompt. Nothing gets onto it without going on record. */

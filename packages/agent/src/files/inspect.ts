@@ -56,7 +56,9 @@ async function legibilityOf(
     if (typeof counted === "string") return illegible(counted);
     const tokens = Math.ceil(counted * PDF_MARGIN);
     return tokens > FILE_LIMITS.openedTokens
-      ? illegible("It is too long for one run. Its parts could be read one by one.")
+      ? illegible(
+          `It is over the ${FILE_LIMITS.openedTokens} tokens that one run may open. Its parts could be read one by one.`,
+        )
       : { as: "pdf", tokens, pages: 1 };
   }
   const text = decodeText(bytes);

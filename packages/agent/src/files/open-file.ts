@@ -1,8 +1,10 @@
-import { count, FILE_LIMITS, fileLabel, fileLine, taskLabel } from "@agent-os/core";
+import { count, FILE_LIMITS, fileLabel, fileLine, formatBytes, taskLabel } from "@agent-os/core";
 import type { FoundFile } from "@agent-os/plane";
 import { inert } from "../context/sheet.ts";
 import { type ToolContext, ToolMistake } from "../tools/tool.ts";
 import { type OpenedFile, totalOf } from "./opened.ts";
+
+const ROOM = `${FILE_LIMITS.openedTokens} tokens, and ${formatBytes(FILE_LIMITS.openedBytes)} of images and PDFs`;
 
 /** Adds a file to the conversation, and returns the words that go before it. */
 export function openFile({ file }: FoundFile, page: number, context: ToolContext): string {
@@ -21,7 +23,7 @@ export function openFile({ file }: FoundFile, page: number, context: ToolContext
   const all = [...context.opened, opened];
   if (totalOf(all, "bytes") > FILE_LIMITS.openedBytes || totalOf(all, "tokens") > FILE_LIMITS.openedTokens) {
     throw new ToolMistake(
-      `This run has no room for ${label} beside the files it has opened. Work from those, or hand_off to yourself with what you have learned.`,
+      `This run has no room for ${label} beside the files it has opened: it may open ${ROOM}. Work from those, or hand_off to yourself with what you have learned.`,
     );
   }
   context.opened.push(opened);

@@ -44,6 +44,9 @@ export interface Tool {
 /** Something that the model can correct and try again. */
 export class ToolMistake extends Error {}
 
+/** A long list may have a fault in every item. */
+const FAULTS_SHOWN = 10;
+
 export function defineTool<Input>(tool: {
   name: ToolName;
   description: string;
@@ -59,7 +62,8 @@ export function defineTool<Input>(tool: {
     definition: { name, description, input_schema: { ...schema, type: "object" } },
     async use(input, context) {
       const parsed = tool.input.safeParse(input);
-      if (!parsed.success) throw new ToolMistake(z.prettifyError(parsed.error));
+      if (!parsed.success)
+        throw new ToolMistake(z.prettifyError({ issues: parsed.error.issues.slice(0, FAULTS_SHOWN) }));
       return tool.use(parsed.data, context);
     },
   };

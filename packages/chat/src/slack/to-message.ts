@@ -9,7 +9,7 @@ import {
 } from "@agent-os/core";
 import { z } from "zod";
 
-export const Timestamp = z.string().regex(/^\d{1,12}\.\d{1,9}$/);
+export const Timestamp = z.string().regex(/^\d{1,10}\.\d{1,9}$/);
 export const SlackId = z.string().regex(/^[\w-]{1,64}$/);
 
 /** In a channel that is shared with another workspace, Slack sends little more than the id. */

@@ -1,8 +1,7 @@
 import type { Situation } from "../commands/situation.ts";
 import { parseIntent } from "../grammar/parse-intent.ts";
 import type { When } from "../grammar/when.ts";
-import { paragraphs, section } from "../rollback/wording.ts";
-import { formatTime } from "../text.ts";
+import { formatTime, paragraphs, section } from "../text.ts";
 import type { Presence } from "../trust/presence.ts";
 import { headline } from "./draw-inbox.ts";
 import { type Inbox, itemsOf } from "./inbox.ts";

@@ -14,7 +14,7 @@ export function parseAttentionCommand(text: string): AttentionCommand | null {
     .replaceAll("’", "'")
     .replace(/[*_`]/g, "")
     .replace(/\s+/g, " ")
-    .replace(/^ ?(?:@router[,:]? )?(?:please )?|(?:,? (?:please|thanks))?[ .!?]*$/g, "");
+    .replace(/^ ?(?:please )?|(?:,? (?:please|thanks))?[ .!?]*$/g, "");
   if (INBOX.test(words)) return { type: "inbox" };
   const [isPresence, when = "", back] = PRESENCE.exec(words) ?? [];
   if (!isPresence || !isMeant(text)) return null;

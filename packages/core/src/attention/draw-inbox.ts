@@ -3,9 +3,8 @@ import { agentIdOf } from "../actor.ts";
 import { nameOf } from "../agent.ts";
 import { stoppedLine } from "../budgets/notices.ts";
 import { channelName } from "../commands/situation.ts";
-import { paragraphs, section } from "../rollback/wording.ts";
 import { taskLink } from "../task-link.ts";
-import { count, formatTime, gist, literal, withoutMarkers } from "../text.ts";
+import { count, formatTime, gist, literal, paragraphs, section, withoutMarkers } from "../text.ts";
 import { type Inbox, type Item, itemsOf, type Listed, type Missed } from "./inbox.ts";
 
 // Together these keep a list to about one Slack message.

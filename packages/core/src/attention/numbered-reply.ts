@@ -19,7 +19,7 @@ export interface NumberedReply {
 
 /** Far more than a list has, and few enough that the work on any message is bounded. */
 const MOST_NUMBERS = 100;
-const LEAD_IN = /^\s*(?:@router[,:]?\s+)?(?:(?:ok|okay|inbox)[,:]\s*)?[\s•*_`-]*/i;
+const LEAD_IN = /^\s*(?:(?:ok|okay|inbox)[,:]\s*)?[\s•*_`-]*/i;
 const OPENING = /^[\s:=.)*_`–—-]+(?<!-(?=>))/;
 const JOINT = /[\s,;•/|–—-]{0,9}(?:\b(?:and|but|then)\s{1,9})?$/i;
 const BREAK = /(?:[,;\n]|[.!?]\s|\s[/|])[\s•*_`-]*(?:(?:and|but|then)\s+)?$/i;

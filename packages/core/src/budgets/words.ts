@@ -1,4 +1,4 @@
-import type { Colleague } from "../agent.ts";
+import { type Colleague, findAgent } from "../agent.ts";
 import { isMeant } from "../grammar/second-thoughts.ts";
 import { TaskReference } from "../task.ts";
 import { oneLine } from "../text.ts";
@@ -69,7 +69,7 @@ export function parseBudgetCommand(
 function scopeNamed(subject: string, agents: readonly Colleague[]): BudgetScope | null {
   const name = subject.replace(/^(?:@|the )|['’]s?$/g, "");
   if (name === "company") return "company";
-  const agent = agents.find((one) => [one.id, one.name.toLowerCase()].includes(name));
+  const agent = findAgent(agents, name);
   if (agent) return `agent:${agent.id}`;
   const task = name.startsWith("t") && TaskReference.safeParse(name).data;
   return task ? `task:${task}` : null;

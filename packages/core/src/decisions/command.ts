@@ -1,4 +1,3 @@
-import { withoutOurMention } from "../grammar/parse-intent.ts";
 import { hasSecondThoughts, isMeant } from "../grammar/second-thoughts.ts";
 
 export type DecisionCommand =
@@ -42,7 +41,7 @@ const PATTERNS = FORMS.map(([pattern, read]) => ({
 /** Null for words that are not about decisions. A form must open the message, so no aside can bind anyone. */
 export function parseDecisionCommand(text: string): DecisionCommand | null {
   for (const { pattern, read } of PATTERNS) {
-    const match = pattern.exec(withoutOurMention(text));
+    const match = pattern.exec(text);
     if (!match) continue;
     const command = read(match[1]?.trim() ?? "", match[2]?.trim() ?? "");
     return isInDoubt(command, text) ? null : command;

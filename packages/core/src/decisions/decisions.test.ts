@@ -3,7 +3,7 @@ import { decisionNumber, isMarkdownIn, nextDecisionPath, parseDecisionCommand } 
 
 test.each([
   ["Decide : no Pro tier\nEver", { type: "decide", words: "no Pro tier\nEver" }],
-  ["@router lock this.", { type: "lock", words: "" }],
+  ["lock this.", { type: "lock", words: "" }],
   ["lock this: euros", { type: "lock", words: "euros" }],
   ["supersede #0004: euros", { type: "supersede", reference: "0004", words: "euros" }],
   ["revoke decision 4 because it is old", { type: "revoke", reference: "4", reason: "it is old" }],

@@ -7,7 +7,8 @@ export const FILE_LIMITS = {
   perMessage: 10,
   perRun: 10,
   nameCharacters: 120,
-  deliverableCharacters: 200_000,
+  /** About what one reply of the model can hold. */
+  deliverableCharacters: 60_000,
   /** The model takes 5 MiB of base64. */
   imageBytes: 3_900_000,
   /** What one run may open. A request is held several times over in a Worker's 128 MB. */

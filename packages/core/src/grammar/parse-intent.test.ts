@@ -5,7 +5,10 @@ import { LIMITS } from "../limits.ts";
 import { parse, phrases } from "./parse.fixture.ts";
 
 test.each([
-  ["status | Status? | status please | what’s the status? | @router status", { type: "status" }],
+  [
+    "status | Status? | status please | what’s the status? | @router status | *@router* status | `@router status`",
+    { type: "status" },
+  ],
   ["help | Help! | what can I say? | @router", { type: "help" }],
   ["who | who? | team", { type: "who", agent: null }],
   ["who kai | who is Kai? | who’s @kai", { type: "who", agent: "kai" }],

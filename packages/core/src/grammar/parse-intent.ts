@@ -4,7 +4,6 @@ import { parseMove } from "./move.ts";
 import { parseTell } from "./tell.ts";
 import { tokenise } from "./tokens.ts";
 
-const OUR_MENTION = /^\s*@router(?=[\s,:]|$)[,:]?/i;
 /** Emphasis around the whole message, which must not leave half of itself on a reason or a request. */
 const WRAPPED = /^(\*{1,2}|_|`)((?:(?!\1).)+)\1$/s;
 
@@ -13,7 +12,7 @@ const WRAPPED = /^(\*{1,2}|_|`)((?:(?!\1).)+)\1$/s;
  * calling a command prose costs a tap on Confirm, but calling prose an approval starts unwanted work.
  */
 export function parseIntent(text: string, context: GrammarContext): Intent {
-  const said = withoutOurMention(text).replace(WRAPPED, "$2").trim();
+  const said = text.trim().replace(WRAPPED, "$2").trim();
   if (said === "") return { type: "help" };
   const utterance = tokenise(said);
   const addressed = parseTell(utterance, context);
@@ -22,8 +21,4 @@ export function parseIntent(text: string, context: GrammarContext): Intent {
   return (
     parseCompanyCommand(utterance, context) ?? parseMove(utterance, context) ?? addressed ?? { type: "prose" }
   );
-}
-
-export function withoutOurMention(text: string): string {
-  return text.replace(OUR_MENTION, "").trim();
 }

@@ -1,4 +1,5 @@
 import type { GrammarContext, Intent, TaskCommand } from "../commands/command.ts";
+import { withoutOurMention } from "../message.ts";
 import { parseIntent } from "./parse-intent.ts";
 
 export function teamOf(names: Record<string, string>): GrammarContext["agents"] {
@@ -23,7 +24,7 @@ const IN_A_THREAD: GrammarContext = {
 };
 
 export function parse(text: string, context: Partial<GrammarContext> = {}): Intent {
-  return parseIntent(text, { ...IN_A_THREAD, ...context });
+  return parseIntent(withoutOurMention(text), { ...IN_A_THREAD, ...context });
 }
 
 /** A move in words that could also answer an agent. */

@@ -1,5 +1,4 @@
 import type { Intent } from "../commands/command.ts";
-import { withoutOurMention } from "../grammar/parse-intent.ts";
 import { isMeant } from "../grammar/second-thoughts.ts";
 import { TaskReference } from "../task.ts";
 import { MemoryReference } from "./memory.ts";
@@ -27,7 +26,7 @@ const SCOPES: Record<string, CorrectionScope> = {
 };
 
 export function parseMemoryCommand(said: string, inTaskThread = false): MemoryCommand | null {
-  const text = withoutOurMention(said).replace(/^please +/i, "");
+  const text = said.replace(/^please +/i, "");
   const fact = REMEMBER.exec(text)?.[1];
   // In a task's thread, "remember, the logo is blue" is said to its agent.
   const isForAgent = NOT_A_FACT.test(text) || (inTaskThread && !/^remember(?:\s*:| that )/i.test(text));

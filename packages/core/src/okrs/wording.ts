@@ -1,8 +1,7 @@
 import { type Colleague, nameOf } from "../agent.ts";
 import { bar } from "../reports/chart.ts";
 import { linkTo, type Setting, type TaskMention } from "../reports/mention.ts";
-import { paragraphs, section } from "../rollback/wording.ts";
-import { formatDuration, literal, shorten } from "../text.ts";
+import { formatDuration, literal, paragraphs, section, shorten } from "../text.ts";
 import { type Okr, type OkrStanding, type OkrStatus, progressOf, worstFirst } from "./okr.ts";
 
 const LIGHTS: Record<OkrStatus, string> = { "on-track": "🟢", "at-risk": "🟡", behind: "🔴" };

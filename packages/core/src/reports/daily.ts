@@ -1,7 +1,6 @@
 import { formatDollars } from "../budgets/amount.ts";
 import { okrSection } from "../okrs/wording.ts";
-import { paragraphs } from "../rollback/wording.ts";
-import { count } from "../text.ts";
+import { count, paragraphs } from "../text.ts";
 import { sumOf } from "./charts.ts";
 import type { Figures } from "./figures.ts";
 import { listOf, mentionWithAgent, type Setting } from "./mention.ts";

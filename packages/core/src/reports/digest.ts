@@ -1,7 +1,7 @@
 import { nameOf } from "../agent.ts";
 import { okrSection } from "../okrs/wording.ts";
-import { describeSelection, paragraphs } from "../rollback/wording.ts";
-import { count, literal } from "../text.ts";
+import { describeSelection } from "../rollback/wording.ts";
+import { count, literal, paragraphs } from "../text.ts";
 import { approvalsSection, shippedChart, spendSection } from "./charts.ts";
 import type { Figures } from "./figures.ts";
 import { linked, listOf, mentionWithAgent, type Setting } from "./mention.ts";

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { type Colleague, nameOf } from "../agent.ts";
-import { section } from "../rollback/wording.ts";
 import { taskLabel } from "../task.ts";
-import { literal, shorten } from "../text.ts";
+import { literal, section, shorten } from "../text.ts";
 import { Thread, threadUrl, type Workspace } from "../workspace.ts";
 
 /** What it takes to put figures into words. */

@@ -8,7 +8,7 @@ const parse = (text, task = null) =>
   parseRollbackCommand(text, { now, timeZone: "Europe/Berlin", agents, task });
 
 test.each([
-  ["@router rollback last 6h", "2027-01-02T01:00Z"],
+  ["`rollback last 6h`", "2027-01-02T01:00Z"],
   ["Roll back the last 30 minutes, please.", "2027-01-02T06:30Z"],
   ["`rollback last hour`", "2027-01-02T06:00Z"],
   ["rollback 2 days", "2026-12-31T07:00Z"],

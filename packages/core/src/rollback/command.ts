@@ -1,6 +1,5 @@
 import type { Situation } from "../commands/situation.ts";
 import { readKnownName } from "../grammar/names.ts";
-import { withoutOurMention } from "../grammar/parse-intent.ts";
 import { isMeant } from "../grammar/second-thoughts.ts";
 import { tokenise } from "../grammar/tokens.ts";
 import type { Selection } from "./plan.ts";
@@ -23,13 +22,11 @@ const TASK = /^t-?([1-9]\d{0,8})(?: |$)/;
 const TIME_LIKE =
   /^(?:(?:the )?(?:last|past) (?:\d|(?:half |few )?(?:hour|minute|day|week))|since |today$|\d)/;
 
-/** A short command's words, without the mention, emphasis and punctuation around them. */
+/** A short command's words, without the emphasis and punctuation around them. */
 export function bareWords(text: string): string {
   if (text.length > LONGEST) return "";
   const words = text.toLowerCase().replace(/[`*_]/g, "").replace(/\s+/g, " ").trim();
-  return withoutOurMention(words)
-    .replace(/^please /, "")
-    .replace(/(?:,? please)?[ .!?]*$/, "");
+  return words.replace(/^please /, "").replace(/(?:,? please)?[ .!?]*$/, "");
 }
 
 export function parseRollbackCommand(text: string, situation: Situation): RollbackCommand | null {

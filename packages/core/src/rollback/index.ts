@@ -11,5 +11,4 @@ export {
   describeSelection,
   heldIn,
   numbered,
-  section,
 } from "./wording.ts";

@@ -1,14 +1,13 @@
 import { nameOf } from "../agent.ts";
 import type { CardContext } from "../card.ts";
 import { taskLabel } from "../task.ts";
-import { count, formatTime, literal, shorten } from "../text.ts";
+import { count, formatTime, literal, paragraphs, section, shorten } from "../text.ts";
 import { changesAnything } from "./make-plan.ts";
 import { HOLD_MINUTES, NO_TASK, type Plan, type PlanItem, type Selection } from "./plan.ts";
 import { isSameStanding } from "./rewind.ts";
 
 /** A preview numbers this many items. Any other is left out by its task's name. */
 export const ITEMS_SHOWN = 8;
-const OTHERS_SHOWN = 4;
 
 /** Such as "what Bob did since Sat 2 Jan, 09:00". Plain text. */
 export function describeSelection(selection: Selection, { agents, timeZone }: CardContext): string {
@@ -147,15 +146,4 @@ function labelOf(task: number): string {
 
 function amount(number: number, noun: string): string {
   return number === 0 ? "" : count(number, noun).replace(/ys$/, "ies");
-}
-
-/** A heading over a short list, or false with nothing to list. */
-export function section(heading: string, lines: string[], most = OTHERS_SHOWN): string | false {
-  const more = lines.length > most ? [`and ${lines.length - most} more`] : [];
-  const listed = [...lines.slice(0, most), ...more].map((line) => `- ${line}`);
-  return lines.length > 0 && [heading, ...listed].join("\n");
-}
-
-export function paragraphs(...parts: (string | false)[]): string {
-  return parts.filter(Boolean).join("\n\n");
 }

@@ -1,7 +1,6 @@
 import { type Colleague, nameOf } from "../agent.ts";
 import type { CardContext } from "../card.ts";
-import { paragraphs, section } from "../rollback/wording.ts";
-import { count, formatTime, literal, shorten } from "../text.ts";
+import { count, formatTime, literal, paragraphs, section, shorten } from "../text.ts";
 import { MOST_MISSED_COUNTED } from "./firing.ts";
 import { PLANE_OWNER, type Schedule, type SchedulePlan, scheduleLabel } from "./schedule.ts";
 import { nextSlot, slotsAfter } from "./slots.ts";

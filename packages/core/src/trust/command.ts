@@ -1,5 +1,4 @@
-import type { Colleague } from "../agent.ts";
-import { withoutOurMention } from "../grammar/parse-intent.ts";
+import { type Colleague, findAgent } from "../agent.ts";
 import { isMeant } from "../grammar/second-thoughts.ts";
 import { Level } from "./rule.ts";
 
@@ -15,15 +14,13 @@ const CHOICES = ["enforce", "words only", "discard"] as const;
 
 export function parseTrustCommand(text: string, agents: readonly Colleague[]): TrustCommand | null {
   if (text.length > LONGEST) return null;
-  const words = withoutOurMention(text)
-    .toLowerCase()
-    .replace(/[ .!?]+$/, "");
+  const words = text.toLowerCase().replace(/[ .!?]+$/, "");
   const choice = CHOICES.find((each) => words === `rule ${each}`);
   if (choice) return { type: "draft", choice };
   if (words === "trust not yet") return { type: "not yet" };
 
   const [isTrust, typed, name, level, toSender] = TRUST.exec(words) ?? [];
-  const agent = agents.find(({ id, name }) => id === typed || name.toLowerCase() === typed)?.id;
+  const agent = findAgent(agents, typed ?? "")?.id;
   // "trust me" is no command.
   if (!isTrust || (typed && !agent)) return null;
   if (!agent || !name) return { type: "show", agent };

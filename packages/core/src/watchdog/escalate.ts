@@ -2,10 +2,9 @@ import { z } from "zod";
 import type { CardContext } from "../card.ts";
 import type { Change } from "../change.ts";
 import { notice } from "../post.ts";
-import { paragraphs } from "../rollback/wording.ts";
 import { taskLabel } from "../task.ts";
 import { type Linking, taskLink } from "../task-link.ts";
-import { count, literal, shorten } from "../text.ts";
+import { count, literal, paragraphs, shorten } from "../text.ts";
 import { Concern, describeConcern, diagnose, TaskCase } from "./diagnosis.ts";
 
 /** What goes wrong within this long of an escalation is gathered into the next. */

@@ -1,8 +1,7 @@
 import type { CardContext } from "../card.ts";
 import type { Event } from "../event.ts";
-import { paragraphs, section } from "../rollback/wording.ts";
 import { taskLabel } from "../task.ts";
-import { formatTime, gist, literal } from "../text.ts";
+import { formatTime, gist, literal, paragraphs, section } from "../text.ts";
 import { quoted, who } from "./voice.ts";
 
 export const WHY_WHAT = "Why what? Say `why` in a task's thread or under a message of mine, or `why T-42`.";

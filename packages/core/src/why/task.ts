@@ -2,9 +2,8 @@ import type { Action } from "../actions/action.ts";
 import type { CardContext } from "../card.ts";
 import type { Event } from "../event.ts";
 import { memoryLabel } from "../memory/memory.ts";
-import { paragraphs, section } from "../rollback/wording.ts";
 import { taskLabel } from "../task.ts";
-import { count, formatTime, literal, shorten } from "../text.ts";
+import { count, formatTime, literal, paragraphs, section, shorten } from "../text.ts";
 import type { Story } from "./story.ts";
 import { quoted, who } from "./voice.ts";
 

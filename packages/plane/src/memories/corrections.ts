@@ -17,7 +17,8 @@ import { queryRow } from "../database.ts";
 import { lastAnswer } from "../messages/conversation.ts";
 import type { Answer, TopicExchange } from "../messages/topic.ts";
 import { memories } from "../schema/index.ts";
-import { fingerprintOf, MEMORY, shortHash } from "./note.ts";
+import { shortHash } from "../short-hash.ts";
+import { fingerprintOf, MEMORY } from "./note.ts";
 
 const CORRECTION_CHARACTERS = 2_000;
 

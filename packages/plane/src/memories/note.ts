@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { type Change, essenceOf, Memory } from "@agent-os/core";
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
@@ -6,6 +5,7 @@ import type { Write } from "../commit.ts";
 import { queryRow, type Session } from "../database.ts";
 import { jsonOf, list } from "../fragments.ts";
 import { memories } from "../schema/index.ts";
+import { shortHash } from "../short-hash.ts";
 
 export type MemoryDraft = Pick<Memory, "kind" | "text"> &
   Partial<Pick<Memory, "owner" | "project" | "author" | "at" | "thread" | "ref" | "source" | "task">>;
@@ -25,10 +25,6 @@ export const ESSENCE: SQL = sql.raw("left(fingerprint, 16)");
 
 export function essenceKey(text: string): string {
   return shortHash(essenceOf(text));
-}
-
-export function shortHash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 
 export async function findMemories(session: Session, ids: number[]): Promise<Memory[]> {

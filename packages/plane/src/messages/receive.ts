@@ -8,6 +8,7 @@ import {
   postReceipt,
   questionOf,
   type Workspace,
+  withoutOurMention,
 } from "@agent-os/core";
 import { isRefused, type Write } from "../commit.ts";
 import type { Database, Session } from "../database.ts";
@@ -16,7 +17,7 @@ import { retryingParkedJobs } from "../jobs/setbacks.ts";
 import { keepingCorrection } from "../memories/corrections.ts";
 import { messages, previews } from "../schema/index.ts";
 import { transact } from "../transact.ts";
-import { demoting } from "../trust/standing.ts";
+import { demote } from "../trust/standing.ts";
 import { conversationOf } from "./conversation.ts";
 import { lookupsFor, readSituation } from "./situation.ts";
 import type { Answer, TopicExchange } from "./topic.ts";
@@ -39,7 +40,12 @@ export function isHeard(workspace: Workspace | null, place: Place | null): boole
 
 /** Applies a message from the orchestrator, once however often it is delivered. Returns the reply. */
 export function receive(database: Database, message: Message): Promise<string> {
-  return answerOnce(database, message, message.key, answerMessage);
+  return answerOnce(
+    database,
+    { ...message, text: withoutOurMention(message.text) },
+    message.key,
+    answerMessage,
+  );
 }
 
 export async function answerOnce(
@@ -65,7 +71,7 @@ export async function answerOnce(
       const response: Answer =
         answerFromBeforeRestore(message, restoredAt) ??
         (await keepingFiles(exchange, keepingCorrection(exchange, await answer(exchange))));
-      await demoting(
+      await demote(
         session,
         change,
         change.actionWrites.filter(({ state }) => state === "rejected"),

@@ -11,7 +11,7 @@ import {
   type Rollback,
 } from "@agent-os/core";
 import type { Answer, TopicExchange } from "../messages/topic.ts";
-import { demoting } from "../trust/standing.ts";
+import { demote } from "../trust/standing.ts";
 import { readEvidence } from "./evidence.ts";
 import { TOO_LARGE } from "./preview.ts";
 import { advancing, movingMemories, queuesFreed, settingRetracted, withdrawingPosts } from "./writes.ts";
@@ -62,12 +62,12 @@ export async function confirm(exchange: TopicExchange, shown: Rollback | null): 
     ...movingMemories(memories),
     settingRetracted(items, true),
     withdrawingPosts(items),
-    ...(await demoting(
-      session,
-      change,
-      items.flatMap(({ grants }) => grants),
-    )),
   ];
+  await demote(
+    session,
+    change,
+    items.flatMap(({ grants }) => grants),
+  );
   const resume = heldIn(items) > 0 ? [{ label: "Resume all", press: { text: "resume rollback" } }] : [];
   const buttons = [...resume, { label: "Undo", press: { text: "undo rollback", preview: id } }];
   return { reply, buttons, alongside };

@@ -12,7 +12,6 @@ import {
   scheduleLabel,
   scheduleList,
   schedulePreview,
-  withoutOurMention,
 } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
@@ -24,11 +23,7 @@ import { readRegistry, saving } from "./registry.ts";
 
 export const schedulesTopic: Topic = (exchange) => {
   const { message, situation } = exchange;
-  const command = parseScheduleCommand(
-    withoutOurMention(message.text),
-    situation.agents,
-    situation.task !== null,
-  );
+  const command = parseScheduleCommand(message.text, situation.agents, situation.task !== null);
   if (!command || !isWithinEarshot(exchange)) return null;
   switch (command.type) {
     case "list":

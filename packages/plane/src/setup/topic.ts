@@ -9,7 +9,6 @@ import {
   SETUP_QUESTIONS,
   type Setup,
   setupQuestion,
-  withoutOurMention,
 } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import type { Write } from "../commit.ts";
@@ -23,7 +22,7 @@ const NEVER_AN_ANSWER = ["pause", "resume", "status", "who", "help", "tell"];
 export const setupTopic: Topic = (exchange) => {
   const { message, situation } = exchange;
   if (situation.task || situation.cardInFlight) return null;
-  const words = withoutOurMention(message.text);
+  const words = message.text;
   if (/^set ?up[.!]?$/i.test(words) && (isForUs(exchange) || isInAThreadOfOps(exchange)))
     return Promise.resolve(moveOn(exchange, NEW_SETUP));
   const isPress = message.form === "button" && words.startsWith("setup skip");

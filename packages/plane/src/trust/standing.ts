@@ -13,7 +13,6 @@ import {
 } from "@agent-os/core";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Write } from "../commit.ts";
 import { queryRow, type Session } from "../database.ts";
 import { COLLEAGUES, list } from "../fragments.ts";
 import { readPolicy } from "./policy.ts";
@@ -64,12 +63,12 @@ export async function offerPromotion(
 }
 
 /** Takes back whatever lets these agents act unasked in these classes. It binds at once, before git has it. */
-export async function demoting(
+export async function demote(
   session: Session,
   change: Change,
   grants: { agent: string; class: string }[],
-): Promise<Write[]> {
-  if (grants.length === 0) return [];
+): Promise<void> {
+  if (grants.length === 0) return;
   const { committed, pending } = await readPolicy(session);
   const { agents } = await queryRow(
     session,
@@ -95,5 +94,4 @@ export async function demoting(
     const why = "Demoted, because the orchestrator refused or took back such an action.";
     enqueueRuling(change, trustRuling(trust, why, committed, agents), null, null);
   }
-  return [];
 }

@@ -1,11 +1,10 @@
-import { LIMITS, memoryLabel, textUpTo } from "@agent-os/core";
+import { LIMITS, listUpTo, memoryLabel, StorableTime, textUpTo } from "@agent-os/core";
 import { importMemories } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { routes } from "../app.ts";
 import { json, REFUSAL } from "./shapes.ts";
 
-const MOST_AT_ONCE = 1_000;
 const name = textUpTo(200).min(1).nullish();
 
 const NewMemory = z.object({
@@ -17,6 +16,8 @@ const NewMemory = z.object({
       [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
       "is not an ISO 8601 date or time, such as 2027-01-31T09:00:00Z",
     )
+    .transform((written) => new Date(written))
+    .pipe(StorableTime)
     .nullish()
     .describe("When it was said. Without an offset, UTC"),
   thread: name.describe("The conversation that it is part of"),
@@ -24,7 +25,7 @@ const NewMemory = z.object({
 });
 
 const Batch = z.object({
-  memories: z.array(NewMemory).max(MOST_AT_ONCE, `has over ${MOST_AT_ONCE}; send them in batches`),
+  memories: listUpTo(LIMITS.memoriesAtOnce, z.array(NewMemory), "send them in batches"),
 });
 const Added = z.object({
   added: z.int().describe("How many were not already known"),
@@ -46,7 +47,7 @@ memories.openapi(
     const drafts = context.req.valid("json").memories.map(({ at, ...memory }) => ({
       ...memory,
       kind: "fact" as const,
-      at: at ? new Date(at) : undefined,
+      at: at ?? undefined,
       ...(agent && { owner: agent.id, author: agent.id }),
     }));
     const origin = { actor, cause: `api:${crypto.randomUUID()}` };

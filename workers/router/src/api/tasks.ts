@@ -3,6 +3,7 @@ import {
   deadlineOf,
   LIMITS,
   oneLine,
+  StorableTime,
   TaskReference,
   taskLabel,
   textUpTo,
@@ -121,5 +122,6 @@ function dueOf(written: string, clock: { now: Date; timeZone: string }): Date {
   const when = isInstant ? { until: new Date(written) } : deadlineOf(oneLine(written).toLowerCase(), clock);
   if (!when) refuse(400, "due: is not a time. Write it like 2027-03-15, 2027-03-15T16:00:00Z or friday 4pm.");
   if ("question" in when) refuse(400, `due: ${when.question}`);
-  return when.until > clock.now ? when.until : refuse(400, "due: has passed. Give a later time.");
+  if (when.until <= clock.now) refuse(400, "due: has passed. Give a later time.");
+  return z.object({ due: StorableTime }).parse({ due: when.until }).due;
 }

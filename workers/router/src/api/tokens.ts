@@ -1,4 +1,4 @@
-import { IssuedToken, Scope, Token, TokenName, textUpTo } from "@agent-os/core";
+import { IssuedToken, listUpTo, Scope, Token, TokenName, textUpTo } from "@agent-os/core";
 import { issueToken, listTokens, revokeToken } from "@agent-os/plane";
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
@@ -12,7 +12,7 @@ const TEN_YEARS_IN_SECONDS = 3_650 * 86_400;
 // Strict, since a misspelt `agent` or `expiresIn` would otherwise give a stronger token than was asked for.
 const NewToken = z.strictObject({
   name: TokenName,
-  scopes: z.array(Scope).min(1, "is empty; name at least one"),
+  scopes: listUpTo(100, z.array(Scope).min(1, "is empty; name at least one"), "name each once"),
   agent: textUpTo(100).min(1).nullish().describe("An agent's id or name, to act and read as"),
   expiresIn: z.int().min(1).max(TEN_YEARS_IN_SECONDS, "is over ten years").nullish().describe("Seconds"),
 });

@@ -1,3 +1,4 @@
+import { errorMessage } from "@agent-os/core";
 import { App, LogLevel, type Receiver } from "@slack/bolt";
 import { z } from "zod";
 import { BUTTON_ACTION } from "../button-action.ts";
@@ -49,13 +50,7 @@ app.event("member_joined_channel", translate(fromMembership, "payload"));
 app.event("app_home_opened", translate(fromHomeOpened, "payload"));
 app.action(new RegExp(`^${BUTTON_ACTION}`), translate(fromButton, "body"));
 app.command(/.*/, translate(fromSlashCommand, "payload"));
-app.error(async (error) => {
-  const cause = error.original ?? error;
-  if (cause instanceof z.ZodError || cause instanceof SyntaxError) throw cause;
-  // Nothing here does I/O, so the payload is at fault and sending it again cannot help.
-  const message = `is not shaped as Slack documents it (${cause.message})`;
-  throw new z.ZodRealError([{ code: "custom", path: [], message }]);
-});
+app.error((error) => Promise.reject(error.original ?? error));
 
 const Envelope = z.object({
   team_id: SlackId.optional(),
@@ -70,6 +65,17 @@ export async function toInbound(
   body: Record<string, unknown>,
   orchestrators: readonly string[],
 ): Promise<Inbound> {
+  try {
+    return await sort(body, orchestrators);
+  } catch (cause) {
+    if (cause instanceof z.ZodError || cause instanceof SyntaxError) throw cause;
+    // Nothing here does I/O, so the payload is at fault and sending it again cannot help.
+    const message = `is not shaped as Slack documents it (${errorMessage(cause)})`;
+    throw new z.ZodRealError([{ code: "custom", path: [], message }]);
+  }
+}
+
+async function sort(body: Record<string, unknown>, orchestrators: readonly string[]): Promise<Inbound> {
   const envelope = Envelope.parse(body);
   const team = envelope.team_id ?? envelope.team?.id;
   const isHandledKind = envelope.event || body.type === "block_actions" || typeof body.command === "string";

@@ -1,4 +1,13 @@
-import { ButtonPress, type Message, type Place, storable, type Withdrawal, type Work } from "@agent-os/core";
+import {
+  ButtonPress,
+  type Message,
+  type Place,
+  StorableTime,
+  storable,
+  TaskReference,
+  type Withdrawal,
+  type Work,
+} from "@agent-os/core";
 import { z } from "zod";
 import {
   actorFor,
@@ -84,7 +93,15 @@ const Press = z.object({
   actions: z.tuple([z.object({ action_ts: Timestamp, value: z.string() })]),
 });
 
-const Drawn = ButtonPress.extend({ drawnAt: z.int().optional() });
+const Drawn = ButtonPress.extend({
+  task: TaskReference.optional(),
+  text: z.string().transform(storable),
+  drawnAt: z
+    .int()
+    .transform((time) => new Date(time))
+    .pipe(StorableTime)
+    .optional(),
+});
 
 export function fromButton(listener: Listener, payload: unknown): Inbound {
   const { user, container, actions } = Press.parse(payload);
@@ -104,7 +121,7 @@ export function fromButton(listener: Listener, payload: unknown): Inbound {
       saidAt,
       text,
       form: "button",
-      drawnAt: drawnAt ? new Date(drawnAt) : timeOf(message_ts),
+      drawnAt: drawnAt ?? timeOf(message_ts),
       action,
       addressed: true,
       place,
