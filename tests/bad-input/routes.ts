@@ -122,7 +122,7 @@ export function send(company, route, request, token = company.token) {
 
 function sendAsSlack(company, request) {
   const { body, press, form } = request ?? {};
-  if (form)
+  if (form && typeof form === "object")
     return postForm(
       company,
       Object.entries(form).map(([name, value]) => [name, typeof value === "string" ? value : toJson(value)]),

@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import { vi } from "vitest";
+import { startCompany } from "../support/company.ts";
+
+/** Of a Worker's 128 MB, the rest is for young objects and buffers. */
+export const HEAP_MB = 96;
+/** Long enough for a busy machine. It tells a hang from an answer, and measures nothing. */
+export const DEADLINE_MS = 20_000;
+
+/** Locally, workerd has no limit on memory unless it is given one. Past this one it dies. */
+export function startCappedCompany() {
+  vi.stubEnv("MINIFLARE_WORKERD_V8_FLAGS", `--max-old-space-size=${HEAP_MB}`);
+  return startCompany().finally(() => vi.unstubAllEnvs());
+}
+
+let reader = null;
+
+/** Reads a company's files, and fails if that passes either cap. */
+export async function readCapped(files) {
+  reader ??= new Worker(new URL("read-company.ts", import.meta.url), {
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+  });
+  reader.postMessage({ "ORG.md": "# Co\n## Structure\n### Kai\n", ...files });
+  try {
+    return (await once(reader, "message", { signal: AbortSignal.timeout(DEADLINE_MS) }))[0];
+  } catch (error) {
+    await stopReader();
+    throw error;
+  }
+}
+
+export async function stopReader() {
+  await reader?.terminate();
+  reader = null;
+}

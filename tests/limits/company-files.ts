@@ -1,0 +1,119 @@
+import { readCapped } from "./caps.ts";
+import { letters, times } from "./sizes.ts";
+
+const DECISION = "decisions/0004-a.md";
+const HEARTBEAT = "agents/kai/HEARTBEAT.md";
+const org = (text) => ({ "ORG.md": `# Co\n## Structure\n${text}\n` });
+const decision = (text) => ({ [DECISION]: `# A\n\nStatus: accepted\n\n${text}\n` });
+const lines = (amount, line) => times(amount, line).join("\n");
+const frontMatter = (size) =>
+  `---\nname: kai\ndescription: ${letters(size - 23)}\n---\n# A\n\nStatus: accepted\n`;
+
+/** `far` stays inside the limit on a file's size, which would otherwise answer for every other. */
+function problem(what, page, most, far, filesOf, more) {
+  async function attempt(size) {
+    const { problems } = await readCapped(filesOf(size));
+    const paths = Object.keys(filesOf(size));
+    const found = problems.filter(({ path, message }) => paths.includes(path) && !/SKILL\.md/.test(message));
+    return found[0]?.message ?? null;
+  }
+  return { what, page, most, far, attempt, ...more };
+}
+
+function shortened(what, most, filesOf, textIn) {
+  const kept = async (size) => textIn(await readCapped(filesOf(size))).length;
+  return { what, page: "company", most, far: most * 15, kept };
+}
+
+const field = (name, most) =>
+  problem(name, "company", most, 1e15, (size) => org(`### Kai\n- ${name}: ${size}`));
+const block = (kind, textOf) =>
+  problem(`lines in a ${kind}`, "company", 2_000, 40_000, (size) => decision(textOf(size)));
+
+export const COMPANY_FILES = [
+  problem("KB in a file", "company", 256, 20_000, (size) => ({ "knowledge/a.md": letters(size * 1024) })),
+  problem("agents", "company", 1_000, 500_000, (size) =>
+    org(lines(Math.ceil(size / 100), (n) => `### A${n}x\n- Count: ${Math.min(100, size - n * 100)}`)),
+  ),
+  problem("characters in an agent's name", "company", 80, 200_000, (size) => org(`### ${letters(size)}`)),
+  problem("characters in an agent's id", "company", 80, 200_000, (size) =>
+    org(`### Kai\n- ID: ${letters(size)}`),
+  ),
+  field("Count", 100),
+  field("Max turns", 1_000),
+  field("Max minutes", 1_440),
+  field("Max spend", 1_000),
+  { ...field("Daily budget", 100_000), page: "budgets" },
+  block("list", (size) => lines(size, () => "- a")),
+  block("table", (size) => `|a|\n|-|\n${lines(size - 2, () => "|a|")}`),
+  block("paragraph", (size) => `${lines(size, () => "a")}\n\n# More`),
+  block("code block", (size) => `~~~\n${lines(size - 2, () => "a")}\n~~~`),
+  problem("words in a line", "company", 20_000, 130_000, (size) => ({ [DECISION]: "a ".repeat(size) })),
+  problem("words and cells in a table", "company", 20_000, 250_000, (size) => ({
+    [DECISION]: `${lines(size / 100, (n) => (n === 1 ? "|-" : "|a").repeat(50))}${" a".repeat(size % 100)}`,
+  })),
+  problem("quote marks opening a line", "company", 20, 100_000, (size) => decision(`${"> ".repeat(size)}a`)),
+  problem("list marks opening a line", "company", 20, 100_000, (size) => decision(`${"- ".repeat(size)}a`)),
+  problem("columns of indent", "company", 100, 200_000, (size) => decision(`- a\n${" ".repeat(size)}- b`)),
+  problem("a decision's front matter", "company", 16_000, 250_000, (size) => ({
+    [DECISION]: frontMatter(size),
+  })),
+  problem("a skill's front matter", "company", 16_000, 250_000, (size) => ({
+    "agents/kai/SKILL.md": frontMatter(size),
+  })),
+  problem("key results", "reports", 50, 7_000, (size) => ({
+    "okrs.json": JSON.stringify(times(size, (n) => ({ title: `K${n}`, target: 1 }))),
+  })),
+  problem("items in a heartbeat", "schedules", 100, 25_000, (size) => ({
+    [HEARTBEAT]: lines(size, (n) => (n % 500 ? "- Look" : "# A\n- Look")),
+  })),
+  problem("lines in a heartbeat", "schedules", 2_000, 60_000, (size) => ({
+    [HEARTBEAT]: `${lines(size, () => "# A")}\n`,
+  })),
+  problem("items in a heartbeat's YAML", "schedules", 100, 2_500, (size) => ({
+    [HEARTBEAT]: `tasks:\n${lines(size, () => "- prompt: a")}\n`,
+  })),
+  problem("characters in a heartbeat's YAML", "schedules", 32_000, 250_000, (size) => ({
+    [HEARTBEAT]: `${"tasks:\n- prompt: a\n  note: ".padEnd(size, "a")}\n`,
+  })),
+  problem("characters in a heartbeat's item", "schedules", 2_000, 250_000, (size) => ({
+    [HEARTBEAT]: `- ${letters(size)}\n`,
+  })),
+  problem("an agent's schedules in ORG.md", "schedules", 50, 1_900, (size) =>
+    org(`### Kai\n## Schedules\n${lines(size, (n) => `- Daily at 9am, Kai: check ${n}`)}`),
+  ),
+  problem("characters in a schedule in ORG.md", "schedules", 2_000, 250_000, (size) =>
+    org(`### Kai\n## Schedules\n- Daily at 9am, Kai: ${letters(size)}`),
+  ),
+  {
+    what: "faulty schedules in ORG.md",
+    page: "schedules",
+    most: 100,
+    far: 1_900,
+    async attempt(size) {
+      const faulty = lines(size, () => "- 0 9 30 2 *, Kai: a");
+      const { problems, schedules } = await readCapped(
+        org(`### Kai\n## Schedules\n${faulty}\n- Daily at 9am, Kai: b`),
+      );
+      return schedules.some(({ owner }) => owner === "kai") ? null : problems.at(-1).message;
+    },
+  },
+  shortened(
+    "a decision's title",
+    200,
+    (size) => ({ [DECISION]: `# ${letters(size)}\n` }),
+    ({ decisions }) => decisions[0].title,
+  ),
+  shortened(
+    "a skill's description",
+    1_024,
+    (size) => ({ "agents/kai/SKILL.md": frontMatter(size + 23) }),
+    ({ agents }) => agents[0].description,
+  ),
+  shortened(
+    "an agent's prose",
+    1_000,
+    (size) => org(`### Kai\n\n${letters(size)}`),
+    ({ agents }) => agents[0].description,
+  ),
+];

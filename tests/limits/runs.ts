@@ -1,0 +1,98 @@
+import { expect } from "vitest";
+import { callTools, holdRun, resultsOf, TOOL_CASES } from "../bad-input/tools.ts";
+import { shown } from "../support/company.ts";
+import { requestsFor, textOf } from "../support/model.ts";
+import { fresh, letters, times } from "./sizes.ts";
+
+const call = (name, input) => ({ name, input: { ...TOOL_CASES[name].input, ...input } });
+export const mistakeIn = (results) => results.find(({ isError }) => isError)?.text ?? null;
+const idea = (more) => call("propose", { title: fresh(), body: fresh(), ...more });
+
+const turn = (what, page, constant, most, far, callsOf) => ({
+  what,
+  page,
+  constant,
+  most,
+  far,
+  async attempt(size, company) {
+    const { task, results } = await callTools(company, callsOf(size));
+    // Calls that do not fit one reply never reach their tools.
+    expect(textOf(requestsFor(company, task).at(-1).messages)).not.toContain("cut off");
+    return mistakeIn(results);
+  },
+});
+const uses = (what, page, constant, most, callOf) =>
+  turn(`${what} in a run`, page, constant, most, 100, (size) => times(size, callOf));
+
+/** Makes one call, in a run whose task has this done to it first. */
+async function callAfter(company, assignment, tool) {
+  const { task, answer } = await holdRun(company);
+  await company.sql(`update agent_os.tasks set ${assignment} where id = $1`, [task.id.slice(2)]);
+  answer({ tools: [tool] });
+  await company.settle();
+  return mistakeIn(resultsOf(company, task));
+}
+
+export const RUNS = [
+  turn("a proposal's body", "reliability", "proposalCharacters", 1_900, 50_000, (size) => [
+    idea({ body: fresh().padEnd(size, "a") }),
+  ]),
+  turn("an agent's memory", "memory", null, 1_000, 50_000, (size) => [
+    call("remember", { learning: undefined, fact: "b".repeat(size) }),
+  ]),
+  turn("lines in a handoff", "memory", "handoffLines", 30, 1_900, (size) => [
+    call("finish", { handoff: times(size, () => "a").join("\n") }),
+  ]),
+  turn("a deliverable", "files", "deliverableCharacters", 60_000, 63_000, (size) => [
+    call("deliver", { text: letters(size) }),
+  ]),
+  uses("proposals", "reliability", "proposalsPerRun", 3, () => idea()),
+  uses("progress notes", "reliability", "reportsPerRun", 10, () => call("report")),
+  uses("deliverables", "files", "perRun", 10, () => call("deliver")),
+  uses("memories", "memory", "memoriesPerRun", 10, () =>
+    call("remember", { learning: undefined, fact: fresh() }),
+  ),
+  {
+    what: "hand-offs with no word from the orchestrator",
+    page: "budgets",
+    constant: "handoffsWithoutHuman",
+    most: 6,
+    attempt: (size, company) => callAfter(company, `hops = ${size - 1}`, call("hand_off")),
+  },
+  {
+    what: "unanswered proposals from scheduled work",
+    page: "schedules",
+    constant: "unansweredProposals",
+    most: 3,
+    async attempt(size, company) {
+      await company.sql("update agent_os.tasks set status = 'cancelled' where status = 'proposed'");
+      const scheduled = "last_word_at = null, schedule = (select min(id) from agent_os.schedules)";
+      let mistake = null;
+      for (let made = 0; made < size; made++) mistake = await callAfter(company, scheduled, idea());
+      return mistake;
+    },
+  },
+  {
+    what: "changed lines in a pull request",
+    page: "decisions",
+    most: 1_000,
+    far: 15_000,
+    async attempt(size, company) {
+      const edit = { path: `knowledge/${fresh()}.md`, text: times(size, () => "a").join("\n") };
+      const { task, answer } = await holdRun(company, { chore: "tidy-memory" });
+      answer({ tools: [call("propose_knowledge", edit)] });
+      // A run that the broadcaster asks for waits for the tick.
+      const others =
+        "select work from agent_os.jobs where work->>'kind' <> 'run' or work->>'cause' not like 'action:%'";
+      await expect.poll(() => company.sql(others)).toEqual([]);
+      await company.tick();
+      await company.settle();
+      const said = company
+        .thread(await company.task(task.id))
+        .map(shown)
+        .join();
+      const told = textOf(requestsFor(company, task).at(-1).messages);
+      return said.includes("@@ line") ? null : /It changes over.*?steps/.exec(told)[0];
+    },
+  },
+];

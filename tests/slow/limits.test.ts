@@ -1,0 +1,82 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { FILE_LIMITS, LIMITS, Phrases } from "@agent-os/core";
+import { afterAll, describe, expect, test } from "vitest";
+import { hireForTools } from "../bad-input/tools.ts";
+import { ATTACHMENTS } from "../limits/attachments.ts";
+import { DEADLINE_MS, startCappedCompany, stopReader } from "../limits/caps.ts";
+import { COMPANY_FILES } from "../limits/company-files.ts";
+import { REQUESTS } from "../limits/requests.ts";
+import { RUNS } from "../limits/runs.ts";
+import { times } from "../limits/sizes.ts";
+
+/**
+ * `attempt` tries a size, and returns the refusal or null. Where the excess is cut off, `kept` returns what is left.
+ * `most` must pass, and `past` (by default one more) and `far` must not. `page` in docs/ states the limit, as `stated`
+ * if that is in other units. `constant` is its name in LIMITS or FILE_LIMITS.
+ */
+const TABLE = [
+  ...COMPANY_FILES,
+  ...RUNS,
+  ...ATTACHMENTS,
+  ...REQUESTS,
+  {
+    what: "phrases to erase",
+    page: "data",
+    most: 20,
+    far: 10_000,
+    attempt: (size) => Phrases.safeParse(times(size, (n) => `Jane ${n}`)).error?.issues[0].message ?? null,
+  },
+].map((limit) => ({ past: limit.most + 1, stated: limit.most, ...limit }));
+
+/** Figures in the docs' tables of limits that bound our own work, and refuse or shorten no input. */
+const NOT_ABOUT_INPUT = { search: [32, 1_000, 1_536, 6_000] };
+
+const DOCS = new URL("../../docs/", import.meta.url);
+const pageOf = (name) => readFileSync(new URL(`${name}.md`, DOCS), "utf8");
+const WORDS = { three: 3, six: 6, ten: 10 };
+const numbersIn = (text) =>
+  (text.match(/\d+(?:,\d{3})*(?:\.\d+)?|\b(?:three|six|ten)\b/g) ?? []).map(
+    (number) => WORDS[number] ?? Number(number.replaceAll(",", "")),
+  );
+
+const company = await startCappedCompany();
+await hireForTools(company);
+afterAll(() => Promise.all([company.close(), stopReader()]));
+
+test("the table has every limit in the code's lists", () => {
+  const tried = TABLE.flatMap(({ constant }) => constant ?? []);
+  expect(tried.sort()).toEqual([...Object.keys(LIMITS), ...Object.keys(FILE_LIMITS)].sort());
+});
+
+test("the docs state each limit, and their tables of limits state no other", () => {
+  for (const { what, page, stated } of TABLE) expect.soft(numbersIn(pageOf(page)), what).toContain(stated);
+  for (const name of readdirSync(DOCS).flatMap((file) => /^(.*)\.md$/.exec(file)?.[1] ?? [])) {
+    const [section = ""] = /(?<=\n## Limits\n).*?(?=\n## |$)/s.exec(pageOf(name)) ?? [];
+    const tried = TABLE.filter(({ page }) => page === name).map(({ stated }) => stated);
+    const known = [...tried, ...(NOT_ABOUT_INPUT[name] ?? [])];
+    const listed = numbersIn(section.match(/^\|.*/gm)?.join("\n") ?? "");
+    expect
+      .soft(
+        listed.filter((number) => !known.includes(number)),
+        name,
+      )
+      .toEqual([]);
+  }
+});
+
+describe.each(TABLE)("$what", ({ most, past, far, stated, attempt, kept }) => {
+  // A thread that hangs is stopped before the next test starts.
+  const options = { timeout: DEADLINE_MS + 2_000 };
+
+  test(`${most} is accepted`, options, async () => {
+    if (kept) expect(await kept(most, company)).toBe(most);
+    else expect(await attempt(most, company)).toBeNull();
+  });
+
+  test.each(far ? [past, far] : [past])(`%d is ${kept ? "shortened" : "refused"}`, options, async (size) => {
+    if (kept) return expect(await kept(size, company)).toBe(most);
+    const refusal = await attempt(size, company);
+    expect(refusal).toMatch(/^.{20,500}$/s);
+    expect(numbersIn(refusal), refusal).toContain(stated);
+  });
+});
