@@ -229,6 +229,7 @@ export const PARSERS = {
       ["", "|a", "\n|-|\n"],
       [`${"|a".repeat(999)}\n${"|-".repeat(999)}\n`, `${"a\n".repeat(1_000)}`, ""],
       ["", "a ", ""],
+      ...[..."\\*_`[]<&!"].map((mark) => ["# ", mark, "§"]),
       ["", `${"|a".repeat(64)}\n${"|-".repeat(64)}\n${`${"|a".repeat(64)}\n`.repeat(140)}\n`, ""],
       [`${"|a".repeat(64)}\n${"|-".repeat(64)}\n`, `${"|a".repeat(64)}\n`, ""],
       ["Status", " ", "§"],

@@ -17,9 +17,9 @@ const WINDOW_LINES = 125;
 /** A block that ends this many blank lines before its window does is taken to be whole. */
 const CLOSING_GAP = 50;
 const MAX_BLOCK_LINES = 2_000;
-/** The table parser keeps kilobytes for each, and a Worker has 128 MB. */
+/** The parser keeps kilobytes for each word, cell and mark, and a Worker has 128 MB. */
 const MAX_WORDS = 20_000;
-const WORD_OR_CELL = /[^\s|]+|\|/g;
+const PIECE = /[^\s|\\*_`[\]<&!]+|\S/g;
 const MAX_MARKS = 20;
 const MAX_INDENT = 100;
 const TOO_DEEP = new RegExp(
@@ -44,8 +44,8 @@ export function parseBlocks(markdown: string, findings: Findings): RootContent[]
   for (let start = 0; start < lines.length; ) {
     const end = start + size;
     const window = lines.slice(start, end).join("\n");
-    if ((window.match(WORD_OR_CELL)?.length ?? 0) > MAX_WORDS) {
-      const cause = `Over ${MAX_WORDS} words and table cells are packed into the lines from here.`;
+    if ((window.match(PIECE)?.length ?? 0) > MAX_WORDS) {
+      const cause = `Over ${MAX_WORDS} words and marks are packed into the lines from here.`;
       findings.error(start + 1, `${cause} Shorten them, or move them to knowledge/.`);
       return null;
     }
