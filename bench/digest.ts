@@ -21,8 +21,8 @@ const WEEK = `
       case when n % 20 = 1 then 'failed' when n % 50 = 0 then 'review' else 'done' end as status
     from generate_series(1, ${TASKS_A_WEEK}) n),
   tasks as (
-    insert into agent_os.tasks (id, version, title, body, status, approved, assignee, priority, created_by, created_at, unread, hops, thread, card)
-    select id, 9, 'Landing page ' || id, '', status, true, agent, 3, 'agent:' || agent, at, 0, 0,
+    insert into agent_os.tasks (id, version, title, body, status, approved, assignee, priority, created_by, created_at, moved_at, unread, hops, thread, card)
+    select id, 9, 'Landing page ' || id, '', status, true, agent, 3, 'agent:' || agent, at, at, 0, 0,
       jsonb_build_object('team', (select workspace->>'team' from agent_os.company), 'channel', 'C0', 'ts', id || '.0'), id || '.0'
     from batch),
   calls as (

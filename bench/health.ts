@@ -1,6 +1,6 @@
 import { startPostgresServer } from "../scripts/servers.ts";
 import { medianMs, range } from "./measure.ts";
-import { startProduct } from "./product.ts";
+import { skipFirehose, startProduct } from "./product.ts";
 import { printTable } from "./table.ts";
 
 const AGENTS = `
@@ -29,8 +29,7 @@ export async function healthSuite(): Promise<void> {
   const { api, stack } = product;
   const { pool } = stack.owner;
   async function measure(name: string): Promise<(string | number)[]> {
-    // The firehose would otherwise post all that was seeded.
-    await pool.query(`update agent_os.company set firehose_cursor = pg_current_xact_id() || '-0'`);
+    await skipFirehose(product);
     await pool.query("analyze");
     const status = await medianMs(REPEATS, () => api("/commands", { text: "status" }));
     return [name, await medianMs(REPEATS, () => api("/status")), status, await medianMs(REPEATS, stack.tick)];

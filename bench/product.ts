@@ -139,3 +139,9 @@ async function makeCompany(dir: string, databaseUrl: string, agents: number): Pr
     Object.entries(settings).map(([name, value]) => `${name}=${value}\n`),
   );
 }
+
+/** The firehose would otherwise post all that was seeded. */
+export async function skipFirehose({ stack }: Product): Promise<void> {
+  const toEnd = "update agent_os.company set firehose_cursor = '0-' || (select max(id) from agent_os.events)";
+  await stack.owner.pool.query(toEnd);
+}

@@ -43,9 +43,9 @@ const TASKS = `
   with batch as (select *, nextval('agent_os.task_ids') as id from ${BATCHED} texts),
   tasks as (
     insert into agent_os.tasks
-      (id, version, title, body, status, approved, assignee, project, priority, created_by, created_at, unread, hops)
+      (id, version, title, body, status, approved, assignee, project, priority, created_by, created_at, moved_at, unread, hops)
     select id, 1, left(text, 34), split_part(text, '|', 1), 'done', true, ${AGENT_OF("n / 5")}, ${PROJECT_OF("n")},
-      3, 'orchestrator:api', at, 0, 0 from batch),
+      3, 'orchestrator:api', at, at, 0, 0 from batch),
   steps as materialized (
     select id, at, type, split_part(text, '|', part) as words, case when part is not null then gen_random_uuid() end as text_id,
       case when part < 3 then 'orchestrator:api' else 'agent:' || ${AGENT_OF("n / 5")} end as actor

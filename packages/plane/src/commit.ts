@@ -7,7 +7,7 @@ import {
   type Pause,
   type TaskWrite,
 } from "@agent-os/core";
-import { and, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, eq, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { queryHotRow, queryRow, type Session } from "./database.ts";
 import { NOW } from "./fragments.ts";
@@ -39,9 +39,11 @@ export interface Write {
   rows?: number;
   /** Queues to which it gives work. */
   wakes?: string[];
+  /** A condition on `jobs`, for those that it stops holding back. It adds no job, yet their queues need waking. */
+  frees?: SQL;
 }
 
-const Committed = z.object({ resumed: z.array(z.string()).nullable() });
+const Committed = z.object({ freed: z.array(z.string()).nullable() });
 
 const FEW_EVENTS = 10;
 const REQUIREMENT_FAILED = "AOS01";
@@ -75,13 +77,13 @@ export async function commit(
   const checks = writes.flatMap(({ orRefuse, rows = 1 }, index) =>
     orRefuse ? [sql.raw(`agent_os.require((select count(*) from w${index}) >= ${rows}, '${orRefuse}')`)] : [],
   );
-  const columns = sql.join([...checks, sql`${resumedQueues(change.pauses)} as resumed`], sql`, `);
+  const columns = sql.join([...checks, sql`${freedQueues(writes)} as freed`], sql`, `);
   const statement = sql`with ${sql.join(steps, sql`, `)} select ${columns}`;
   // A plan that suits a few rows may not suit thousands.
   const query = change.events.length <= FEW_EVENTS ? queryHotRow : queryRow;
-  const { resumed } = await query(session, Committed, statement).catch(rethrowRefusal);
+  const { freed } = await query(session, Committed, statement).catch(rethrowRefusal);
   const woken = [...newJobs.map(({ queue }) => queue), ...alongside.flatMap(({ wakes = [] }) => wakes)];
-  return [...new Set([...woken, ...(resumed ?? [])])];
+  return [...new Set([...woken, ...(freed ?? [])])];
 }
 
 export function rethrowRefusal(error: Error & { code?: string; constraint?: string }): never {
@@ -135,7 +137,9 @@ function writePause(session: Session, pause: Pause): Write {
       // A resume never lifts a later pause, even one that committed since it was read.
       setWhere: sql`excluded.paused or excluded.said_at >= pauses.said_at`,
     });
-  return { statement };
+  if (pause.paused) return { statement };
+  const { scope } = pause;
+  return { statement, frees: scope === EVERYONE ? sql`work ? 'agent'` : sql`work->>'agent' = ${scope}` };
 }
 
 function writeEvents(session: Session, newEvents: NewEvent[]): Write[] {
@@ -164,12 +168,7 @@ function writeJobs(newJobs: NewJob[]): Write[] {
   return [{ statement }];
 }
 
-/** A resume adds no job, yet the queues that it frees need waking. */
-function resumedQueues(changed: Pause[]): SQL {
-  const scopes = changed.filter(({ paused }) => !paused).map(({ scope }) => scope);
-  if (scopes.length === 0) return sql`null`;
-  const inScope = scopes.includes(EVERYONE)
-    ? sql`work->>'agent' is not null`
-    : sql`work->>'agent' in ${scopes}`;
-  return sql`array(select distinct queue from agent_os.jobs where ${inScope})`;
+function freedQueues(writes: Write[]): SQL {
+  const isFreed = or(...writes.map(({ frees }) => frees));
+  return isFreed ? sql`array(select distinct queue from agent_os.jobs where ${isFreed})` : sql`null`;
 }

@@ -1,7 +1,7 @@
-import { assessHealth, ENDED_STATUSES, HealthFacts, type OrgHealth, TaskStatus } from "@agent-os/core";
+import { assessHealth, ENDED_STATUSES, HealthFacts, type OrgHealth } from "@agent-os/core";
 import { type SQL, sql } from "drizzle-orm";
 import { queryRow, type Session } from "../database.ts";
-import { list, NOW } from "../fragments.ts";
+import { IS_OPEN, list, NOW } from "../fragments.ts";
 import { VITALS } from "../health.ts";
 import {
   ago,
@@ -40,10 +40,10 @@ const AGENTS = list(sql`
 
 const PIPELINE = sql`(
   select coalesce(json_object_agg(status, tasks), '{}') from (
-    select status, count(*) as tasks from agent_os.tasks
-    where status in ${TaskStatus.exclude([...ENDED_STATUSES]).options}
-      or (status in ${ENDED_STATUSES} and moved_at > ${WINDOW_START})
-    group by status) counted)`;
+    select status, count(*) as tasks from agent_os.tasks where ${IS_OPEN} group by status
+    union all
+    select status, count(*) from agent_os.tasks
+    where status in ${ENDED_STATUSES} and moved_at > (select ${WINDOW_START}) group by status) counted)`;
 
 /** Whoever the most waiting has been done for. */
 const BOTTLENECKS = list(sql`

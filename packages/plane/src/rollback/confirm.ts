@@ -14,7 +14,7 @@ import type { Answer, TopicExchange } from "../messages/topic.ts";
 import { demote } from "../trust/standing.ts";
 import { readEvidence } from "./evidence.ts";
 import { TOO_LARGE } from "./preview.ts";
-import { advancing, movingMemories, queuesFreed, settingRetracted, withdrawingPosts } from "./writes.ts";
+import { advancing, HELD_JOBS, movingMemories, settingRetracted, withdrawingPosts } from "./writes.ts";
 
 const NOT_OPEN = {
   applied: "That rollback is already done. `undo rollback` brings it back.",
@@ -48,9 +48,8 @@ export async function confirm(exchange: TopicExchange, shown: Rollback | null): 
     else changed.push(item);
   }
   const reply = describeApplied(items, changed);
-  const wakes = queuesFreed(situation);
   if (!items.some(changesAnything))
-    return { reply, alongside: [{ ...advancing(session, shown, { state: "dropped" }), wakes }] };
+    return { reply, alongside: [{ ...advancing(session, shown, { state: "dropped" }), frees: HELD_JOBS }] };
 
   const { id } = shown;
   const { saidAt } = message;
@@ -58,7 +57,7 @@ export async function confirm(exchange: TopicExchange, shown: Rollback | null): 
   applyItems({ change, rollback: id, saidAt, tasks: evidence.tasks }, items);
   change.record("rollback.applied", { data: { rollback: id, memories } });
   const alongside = [
-    { ...advancing(session, shown, { state: "applied", items, saidAt }), wakes },
+    { ...advancing(session, shown, { state: "applied", items, saidAt }), frees: HELD_JOBS },
     ...movingMemories(memories),
     settingRetracted(items, true),
     withdrawingPosts(items),

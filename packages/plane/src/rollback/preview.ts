@@ -17,7 +17,7 @@ import { eq } from "drizzle-orm";
 import type { Answer, TopicExchange } from "../messages/topic.ts";
 import { rollbacks } from "../schema/index.ts";
 import { readEvidence } from "./evidence.ts";
-import { advancing, queuesFreed } from "./writes.ts";
+import { advancing, HELD_JOBS } from "./writes.ts";
 
 export const TOO_LARGE = `That is more than ${MOST_EVENTS.toLocaleString("en")} events. Give a shorter time, or roll back one agent at a time.`;
 
@@ -32,7 +32,7 @@ export async function preview(exchange: TopicExchange, selection: Selection): Pr
   const reply = describePreview(selection, plan, situation);
   const dropping = {
     statement: session.update(rollbacks).set({ state: "dropped" }).where(eq(rollbacks.state, "previewed")),
-    wakes: queuesFreed(situation),
+    frees: HELD_JOBS,
   };
   const isEmpty = !plan.items.some(changesAnything);
 
@@ -82,11 +82,11 @@ export async function amend(
   return preview(exchange, { ...selection, except, ...(everything && { everything, agent: null }) });
 }
 
-export function cancel({ change, session, situation }: TopicExchange, open: Rollback | null): Answer {
+export function cancel({ change, session }: TopicExchange, open: Rollback | null): Answer {
   if (open?.state === "applied")
     return { reply: "That rollback is done. Say `undo rollback` to take it back." };
   if (open?.state !== "previewed") return { reply: "No rollback is waiting, so no task is held for one." };
   change.record("rollback.dropped", { data: { rollback: open.id } });
-  const dropping = { ...advancing(session, open, { state: "dropped" }), wakes: queuesFreed(situation) };
+  const dropping = { ...advancing(session, open, { state: "dropped" }), frees: HELD_JOBS };
   return { reply: "👌 Nothing was rolled back, and work goes on.", alongside: [dropping] };
 }

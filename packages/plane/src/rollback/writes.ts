@@ -1,11 +1,5 @@
-import {
-  AGENT_QUEUE_PREFIX,
-  type MemoryMove,
-  type PlanItem,
-  type Rollback,
-  type Situation,
-} from "@agent-os/core";
-import { and, eq, sql } from "drizzle-orm";
+import type { MemoryMove, PlanItem, Rollback } from "@agent-os/core";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Write } from "../commit.ts";
 import type { Session } from "../database.ts";
 import { rollbacks } from "../schema/index.ts";
@@ -24,10 +18,9 @@ export function advancing(
   return { statement, orRefuse: "stale task" };
 }
 
-/** Lifting a hold adds no job, yet the queues that it frees need waking. */
-export function queuesFreed({ agents }: Situation): string[] {
-  return [...agents.map(({ id }) => AGENT_QUEUE_PREFIX + id), "actions", "repo"];
-}
+/** The jobs that a preview holds back. */
+export const HELD_JOBS: SQL = sql`(work ? 'agent' and (work->>'task')::integer in (
+  select unnest(held) from agent_os.rollbacks where state = 'previewed'))`;
 
 export function settingRetracted(items: PlanItem[], retracted: boolean): Write {
   const ids = sql.param(items.flatMap(({ texts }) => texts));

@@ -28,6 +28,11 @@ const SYNC = routingOf({ kind: "sync" });
 const QUEUES_TO_WAKE = sql`
   select distinct queue from agent_os.ready_jobs where holder is not null or due_at <= ${NOW} + interval '1 minute'`;
 
+// Ordered, so that it reads the index. `exists` would look for a match all through the log.
+const HAS_NEWS = sql`(
+  select id from agent_os.events where ${settledAfter(sql`coalesce(firehose_cursor, ${START_OF_LOG})`)}
+  order by xid, id limit 1) is not null`;
+
 // GitHub never redelivers a webhook, so the branch is compared with the mirror on every tick.
 // The job names the mirrored commit, which saves its lane a read.
 const TICK = sql`
@@ -39,7 +44,7 @@ const TICK = sql`
   update agent_os.company set ticked_at = ${NOW}, catching_up = ${MAY_HAVE_MISSED_MESSAGES}
   returning workspace is null as "needsConnect",
     workspace is not null and (catching_up or swept_at < ${NOW} - interval '15 minutes') as "needsSweep",
-    exists (select from agent_os.events where ${settledAfter(sql`coalesce(firehose_cursor, ${START_OF_LOG})`)}) as "hasNews",
+    ${HAS_NEWS} as "hasNews",
     ${NEEDS_EMBEDDING} as "needsEmbedding",
     array[${sql.join(
       WATCHES.map(({ isDue }) => sql`(${isDue})`),
