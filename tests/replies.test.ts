@@ -103,6 +103,17 @@ describe("words that the grammar does not account for", () => {
     },
   );
 
+  test("are read by the small model whenever they were put off for it, and so are never dropped", async () => {
+    scriptReading(company, { command: "comment" });
+    const task = await propose({ assignee: null });
+    await company.reply(task, "yes");
+    await company.reply(task, "confirm");
+    await company.settle();
+    const { events } = await company.api(`/events?task=${task.id}`);
+    expect(events.map(({ type }) => type)).toContain("task.input");
+    expect(company.thread(task).filter((post) => shown(post).includes("Reading that"))).toHaveLength(1);
+  });
+
   test("Confirm applies the reading, with the words in the agent's history", async () => {
     scriptReading(company, { command: "approve", agent: "bob" });
     const task = await propose();

@@ -1,27 +1,19 @@
 import {
   crowdedWaitMs,
+  type Exchange,
   Hopeless,
-  intentOf,
-  isOnlyFiles,
   type Message,
   Postponed,
   Reading,
+  type Response,
   readingKey,
   respond,
   respondToReading,
   type Situation,
   SMALL_MODEL,
   shorten,
-  takesInput,
 } from "@agent-os/core";
-import {
-  answerOnce,
-  type Database,
-  type Lease,
-  readSituation,
-  reserveReading,
-  settleReading,
-} from "@agent-os/plane";
+import { answerOnce, type Database, type Lease, reserveReading, settleReading } from "@agent-os/plane";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import { estimateTokens, type Model, textOf } from "./model.ts";
 
@@ -52,21 +44,34 @@ export async function readMessage(
   model: Model,
 ): Promise<void> {
   const key = readingKey(message.key);
-  const { earlierReply, ...situation } = await readSituation(database.session, message, key);
-  if (earlierReply !== null) return;
+  try {
+    await answerOnce(database, message, key, (exchange) => respondWithoutModel(exchange, lease));
+  } catch (error) {
+    if (!(error instanceof NeedsModel)) throw error;
+    const reading = await askModel(database, lease, model, message, error.situation);
+    await answerOnce(database, message, key, (exchange) => respondToReading(exchange, reading));
+  }
+}
+
+/** Leaves the transaction with nothing written. */
+class NeedsModel extends Error {
+  readonly situation: Situation;
+
+  constructor(situation: Situation) {
+    super("Only the model can read this message.");
+    this.situation = situation;
+  }
+}
+
+/** A message is read once, so an answer that would put it off for another reading must never commit. */
+async function respondWithoutModel(exchange: Exchange, lease: Lease): Promise<Response> {
+  const { situation, change } = exchange;
   if (situation.cardInFlight && lease.ageMs < CARD_WAIT.atMostMs) {
     throw new Postponed("Its thread may belong to a card that is still being posted.", CARD_WAIT.stepMs);
   }
-
-  const { task } = situation;
-  const isForModel = task ? !takesInput(task) : message.addressed || !message.place?.threadTs;
-  const needsModel = isForModel && !isOnlyFiles(message) && intentOf(message, situation).type === "prose";
-  const reading = needsModel ? await askModel(database, lease, model, message, situation) : null;
-  await answerOnce(database, message, key, (exchange) =>
-    reading
-      ? respondToReading(exchange, reading)
-      : respond({ ...exchange, situation: { ...exchange.situation, cardInFlight: false } }),
-  );
+  const response = await respond({ ...exchange, situation: { ...situation, cardInFlight: false } });
+  if (change.jobs.some(({ work }) => work.kind === "read")) throw new NeedsModel(situation);
+  return response;
 }
 
 async function askModel(

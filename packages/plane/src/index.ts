@@ -17,7 +17,6 @@ export { recordSetback } from "./jobs/setbacks.ts";
 export { importMemories } from "./memories/import.ts";
 export { createTaskOnce } from "./messages/create-once.ts";
 export { answerOnce, NotConnected, receive } from "./messages/receive.ts";
-export { readSituation } from "./messages/situation.ts";
 export * from "./messages/withdraw.ts";
 export * from "./mirror.ts";
 export { readOrgHealth } from "./org-health/read.ts";
