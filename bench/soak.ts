@@ -1,15 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startPostgresServer } from "../scripts/servers.ts";
+import { freePort, startPostgresServer } from "../scripts/servers.ts";
 import { wireTap } from "../scripts/wire-tap.ts";
 import { now, percentile, range } from "./measure.ts";
 import { type Product, startProduct } from "./product.ts";
 import { sendReply } from "./slack-sender.ts";
 import { AGENTS } from "./subject.ts";
 import { printTable, verdict } from "./table.ts";
+import { liveHeaps } from "./worker-heaps.ts";
 
 const MINUTES = 30;
 const SPANS = 6;
+const WARM_UP_ROUNDS = 25;
 /** Each round proposes, approves, runs and follows up one task for each agent. */
 const ROUND_MS = 4_000;
 const QUESTIONS = ["status", "spend", "inbox", "what do we know about landing pages", "digest"];
@@ -36,7 +38,14 @@ function workerdMegabytes(): number {
 export async function soakSuite(): Promise<void> {
   await using server = await startPostgresServer();
   using tap = wireTap();
-  await using product = await startProduct(server.url, { tickEveryMs: null, connectThrough: tap.through });
+  const inspectorPort = await freePort();
+  const options = { tickEveryMs: null, connectThrough: tap.through, inspectorPort };
+  await using product = await startProduct(server.url, options);
+  for (const index of range(WARM_UP_ROUNDS)) await round(product, index);
+  const before = await liveHeaps(inspectorPort);
+  // Reading the heaps swells the process, which would hide a leak outside them.
+  await product.stack.restart(async () => {});
+
   const startedAt = now();
   const rows: (string | number)[][] = [];
   let rounds = 0;
@@ -53,10 +62,14 @@ export async function soakSuite(): Promise<void> {
     }
     const memory = [0, 0.5, 1].map((share) => percentile(megabytes, share));
     rows.push([minute, rounds * AGENTS * 2, ...memory, connections, verdict(connections, { atMost: 0 })]);
-    console.error(rows.at(-1)?.join(" "));
   }
   printTable(
     ["To minute", "Runs", "workerd, least (MB)", "Median", "Most", "Idle connections", "Target"],
     rows,
+  );
+  const after = await liveHeaps(inspectorPort);
+  printTable(
+    ["Live heap (MB)", `After ${WARM_UP_ROUNDS * AGENTS * 2} runs`, `After ${rounds * AGENTS * 2}`],
+    Object.entries(before).map(([worker, megabytes]) => [worker, megabytes, after[worker] ?? ""]),
   );
 }
