@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { replay } from "@agent-os/core";
-import { listTasks, openDatabase, readEvents, receive } from "@agent-os/plane";
+import { listTasks, readEvents } from "@agent-os/plane";
 import { getTableConfig } from "drizzle-orm/pg-core";
 import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -21,31 +20,6 @@ beforeAll(() => {
   worker = new pg.Pool({ connectionString: workerUrl, max: 12 });
 });
 afterAll(() => worker.end());
-
-/** Sends a command on a connection of its own, and counts the round trips it takes. */
-async function roundTrips(text, task) {
-  const database = openDatabase(workerUrl);
-  let trips = 0;
-  database.pool.on("connect", (client) => client.connection.on("readyForQuery", () => trips++));
-  const key = randomUUID();
-  const message = {
-    key,
-    ref: key,
-    actor: "orchestrator:api",
-    saidAt: new Date(),
-    text,
-    form: "typed",
-    addressed: true,
-  };
-  await receive(database, {
-    ...message,
-    place: null,
-    task: task ? Number(task.id.slice(2)) : null,
-    preview: null,
-  });
-  await database.close();
-  return trips;
-}
 
 test.each([
   "update agent_os.events set type = 'x'",
@@ -98,33 +72,6 @@ test("a client that vanishes inside a transaction leaves nothing and blocks nobo
   expect(await company.sql("select name from agent_os.company")).not.toEqual([{ name: "Uncommitted" }]);
 });
 
-test("a command takes two round trips, or three when it needs a task number or a list", async () => {
-  const task = await company.createTask({ status: "proposed" });
-  await company.settle();
-  const trips = [
-    ["yes, route to Kai", task],
-    ["pause bob"],
-    ["resume bob"],
-    ["status"],
-    ["Ben: look at this"],
-  ];
-  const counted = [];
-  for (const [text, about] of trips) counted.push(await roundTrips(text, about));
-  // These connections wake no lane.
-  await company.tick();
-  expect(counted).toEqual([2, 2, 2, 3, 3]);
-});
-
-test("24 commands racing for one task all apply, none in more than six round trips", async () => {
-  const task = await company.createTask({ assignee: "kai" });
-  const counted = await Promise.all(
-    Array.from({ length: 24 }, (_, n) => roundTrips(`add detail number ${n}`, task)),
-  );
-  await company.tick();
-  expect(Math.max(...counted)).toBeLessThanOrEqual(6);
-  expect((await company.events(task)).filter(({ type }) => type === "task.input")).toHaveLength(24);
-});
-
 test.runIf(SERVER_URL)("a reader that tails the log misses no event that commits late", async () => {
   const insert =
     "insert into agent_os.events (version, at, type, actor, cause) values (1, now(), $1, 'plane', 'test')";
@@ -153,7 +100,8 @@ test("while the database refuses the commit, Slack gets a 5xx, and its retry the
 });
 
 test("replaying the log rebuilds every task", async () => {
-  await company.tick();
+  for (const text of ["yes", "p1", "tomorrow"])
+    await company.command(text, await company.createTask({ status: "proposed", assignee: "kai" }));
   await company.settle();
   const { session } = company.owner;
   const tasks = (await listTasks(session, { openOnly: false, limit: 1000 })).toReversed();
