@@ -1,4 +1,12 @@
-import { closing, errorAfterClosing, PARSE_COMPLETE, SYNC, statementNameIn, typeOf } from "./wire.ts";
+import {
+  closing,
+  errorIn,
+  PARSE_COMPLETE,
+  SYNC,
+  statementClosedBy,
+  statementNameIn,
+  typeOf,
+} from "./wire.ts";
 
 /** One Postgres session. */
 export interface Backend {
@@ -21,11 +29,13 @@ export class NamedStatements {
 
     if (parse && !backend.prepared.get(name)?.equals(parse)) {
       backend.prepared.delete(name);
-      const error = errorAfterClosing(await backend.exchange(Buffer.concat([closing(name), parse, SYNC])));
+      const error = errorIn(await backend.exchange(Buffer.concat([closing(name), parse, SYNC])));
       if (error) return error;
       // A copy, which lets go of the chunk that it came in.
       backend.prepared.set(name, Buffer.from(parse));
     }
+    // `pg` closes a statement when it cannot send a value, and other clients still count on it.
+    for (const closed of request.map(statementClosedBy)) if (closed) backend.prepared.delete(closed);
     if (!parse || !isParse) return backend.exchange(Buffer.concat(request));
     return Buffer.concat([PARSE_COMPLETE, await backend.exchange(Buffer.concat(rest))]);
   }

@@ -31,10 +31,11 @@ export function closing(statement: string): Buffer {
   return framed("C", Buffer.from(`S${statement}\0`));
 }
 
-/** What follows CloseComplete in an answer, if that is an error. */
-export function errorAfterClosing(answer: Buffer): Buffer | null {
-  const rest = answer.subarray(HEAD_BYTES);
-  return typeOf(rest) === "E" ? rest : null;
+/** An answer from its error on, if it has one. */
+export function errorIn(answer: Buffer): Buffer | null {
+  for (let rest = answer; rest.length > 0; rest = rest.subarray(1 + rest.readInt32BE(1)))
+    if (typeOf(rest) === "E") return rest;
+  return null;
 }
 
 export function isIdleAfter(answer: Buffer): boolean {
@@ -50,6 +51,12 @@ export function statementNameIn(message: Buffer): string {
   return message.toString("utf8", start, message.indexOf(0, start));
 }
 
+/** The statement that a message closes, if it does. */
+export function statementClosedBy(message: Buffer): string | null {
+  const isClosing = typeOf(message) === "C" && typeOf(message.subarray(HEAD_BYTES)) === "S";
+  return isClosing ? message.toString("utf8", HEAD_BYTES + 1, message.length - 1) : null;
+}
+
 export function typeOf(message: Buffer): string {
   return message.toString("latin1", 0, 1);
 }
@@ -62,16 +69,20 @@ export function answersFrom(onAnswer: (answer: Buffer) => void): (chunk: Buffer)
   let owed = 0;
   let type = "";
   return (chunk) => {
-    chunks.push(chunk);
     const bytes = splitHead.length > 0 ? Buffer.concat([splitHead, chunk]) : chunk;
-    let at = owed;
-    for (; at + HEAD_BYTES <= bytes.length; at += 1 + bytes.readInt32BE(at + 1))
+    let [start, at] = [0, owed];
+    for (; at <= bytes.length; at += 1 + bytes.readInt32BE(at + 1)) {
+      // More may follow in the same chunk, such as word that the server is shutting down.
+      if (type === "Z") {
+        onAnswer(Buffer.concat([...chunks, bytes.subarray(start, at)]));
+        [chunks, start, type] = [[], at, ""];
+      }
+      if (at + HEAD_BYTES > bytes.length) break;
       type = bytes.toString("latin1", at, at + 1);
+    }
+    if (start < bytes.length) chunks.push(bytes.subarray(start, at));
     splitHead = bytes.subarray(at);
     owed = Math.max(at - bytes.length, 0);
-    if (type !== "Z" || owed > 0) return;
-    onAnswer(Buffer.concat(chunks));
-    [chunks, type] = [[], ""];
   };
 }
 
