@@ -65,6 +65,21 @@ test("concurrent clients each get their own answers", async () => {
   expect(await Promise.all(numbers.map(ask))).toEqual(numbers.map((n) => n * (n % 7)));
 });
 
+test("a named statement outlives a failed transaction, and a value that could not be sent", async () => {
+  const divide = (session, value) =>
+    session.query({ name: "divide", text: "select 2 / $1::integer as share", values: [value] });
+  const client = await worker.connect();
+  await client.query("begin");
+  await expect(divide(client, 0)).rejects.toThrow("division by zero");
+  await expect(client.query({ name: "next", text: "select 1" })).rejects.toThrow("aborted");
+  await client.query("rollback");
+  await expect(client.query({ name: "wrong", text: "selekt" })).rejects.toThrow("syntax error");
+  await expect(divide(client, { amount: 1n })).rejects.toThrow("BigInt");
+  await client.query("select 1");
+  client.release(true);
+  expect((await divide(worker, 2)).rows).toEqual([{ share: 1 }]);
+});
+
 test("a client that vanishes inside a transaction leaves nothing and blocks nobody", async () => {
   const client = await worker.connect();
   await client.query("begin; update agent_os.company set name = 'Uncommitted'");

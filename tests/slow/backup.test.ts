@@ -18,6 +18,7 @@ import { startPostgresServer } from "../../scripts/servers.ts";
 import { agentOs } from "../support/cli.ts";
 import { shown, startCompany } from "../support/company.ts";
 import { expectNothingLost, expectReplayToGiveTasks, KEPT, rowsOf } from "../support/data.ts";
+import { AUTHOR } from "../support/git-author.ts";
 
 const server = await startPostgresServer();
 const scratch = await mkdtemp(join(tmpdir(), "agent-os-archives-"));
@@ -338,16 +339,7 @@ describe("the company repo", () => {
     const cloud = await project();
     await migrate(cloud.owner, MIGRATIONS);
     await git(cloud.dir, ["add", "--force", ".deploy.vars"]);
-    await git(cloud.dir, [
-      "-c",
-      "user.name=Test",
-      "-c",
-      "user.email=test@localhost",
-      "commit",
-      "--no-gpg-sign",
-      "-m",
-      "Oops",
-    ]);
+    await git(cloud.dir, [...AUTHOR, "commit", "-m", "Oops"]);
     const { summary } = await inspectArchive((await backUp(cloud)).path);
     expect(summary).toMatchObject({ branch: null, warnings: [expect.stringContaining("a file of secrets")] });
   });

@@ -8,6 +8,7 @@ import { openBucket } from "@agent-os/storage";
 import { afterAll, describe, expect, test } from "vitest";
 import { hello } from "../../packages/deploy/src/steps/hello.ts";
 import { apiClient, shown } from "../support/company.ts";
+import { AUTHOR } from "../support/git-author.ts";
 import { CHANNELS, SECRETS, startAccounts } from "./deploy/accounts.ts";
 
 // One company from an empty folder to its second release, so each test builds on those before it.
@@ -299,8 +300,7 @@ describe("a later deploy", () => {
   });
 
   test("it warns of commits that GitHub lacks, also once the company has made its own", async () => {
-    const author = ["-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"];
-    const commit = (repo) => git(repo, [...author, "commit", "--allow-empty", "--message", repo]);
+    const commit = (repo) => git(repo, [...AUTHOR, "commit", "--allow-empty", "--message", repo]);
     await commit(github.dir);
     expect((await inProcess({ dryRun: true })).warnings).toEqual([]);
     await commit(dir);

@@ -6,6 +6,7 @@ import { git, initCompany, startStack } from "@agent-os/local";
 import { advanceClock } from "@agent-os/plane/owner";
 import pg from "pg";
 import { expect, vi } from "vitest";
+import { AUTHOR } from "./git-author.ts";
 
 /** A Postgres server to test on in place of the embedded one. `.ci/run` sets it. */
 export const SERVER_URL = process.env.TEST_DATABASE_URL;
@@ -37,16 +38,7 @@ export async function makeCompanyFolder(settings = {}) {
         await (text === null ? rm(join(dir, path)) : writeFile(join(dir, path), text));
       }
       await git(dir, ["add", "--", ...Object.keys(files)]);
-      await git(dir, [
-        "-c",
-        "user.name=Test",
-        "-c",
-        "user.email=test@localhost",
-        "commit",
-        "--no-gpg-sign",
-        "-m",
-        "Edit",
-      ]);
+      await git(dir, [...AUTHOR, "commit", "-m", "Edit"]);
     },
     async remove() {
       if (SERVER_URL) await onServer(`drop database ${database} with (force)`);

@@ -3,16 +3,12 @@ import { join } from "node:path";
 import { git } from "@agent-os/local";
 import { expect, vi } from "vitest";
 import { shown } from "./company.ts";
-
-const IDENTITY = ["user.name=Test", "user.email=test@localhost", "commit.gpgsign=false"].flatMap((pair) => [
-  "-c",
-  pair,
-]);
+import { AUTHOR } from "./git-author.ts";
 
 /** Ways to look at a company's repo, and at what #ops was told about it. */
 export function repoOf(company) {
   const repo = {
-    git: async (...args) => (await git(company.dir, [...IDENTITY, ...args])).toString().trimEnd(),
+    git: async (...args) => (await git(company.dir, [...AUTHOR, ...args])).toString().trimEnd(),
     read: (path) => readFile(join(company.dir, path), "utf8"),
     mirrored: async (path) =>
       (await company.sql("select * from agent_os.decisions where path = $1", [path]))[0],
