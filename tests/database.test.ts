@@ -1,5 +1,6 @@
 import { replay } from "@agent-os/core";
 import { listTasks, readEvents } from "@agent-os/plane";
+import { vacuumChurnedTables } from "@agent-os/plane/owner";
 import { getTableConfig } from "drizzle-orm/pg-core";
 import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -85,6 +86,19 @@ test("a client that vanishes inside a transaction leaves nothing and blocks nobo
   await client.query("begin; update agent_os.company set name = 'Uncommitted'");
   client.release(true);
   expect(await company.sql("select name from agent_os.company")).not.toEqual([{ name: "Uncommitted" }]);
+});
+
+test.skipIf(SERVER_URL)("the embedded database gives back the room of finished jobs", async () => {
+  const size = async () =>
+    Number((await company.sql("select pg_relation_size('agent_os.jobs') as size"))[0].size);
+  await company.settle();
+  await company.sql(`
+    insert into agent_os.jobs (queue, priority, work, due_at) select 'none', 3, '{}', now() from generate_series(1, 2000);
+    delete from agent_os.jobs where queue = 'none';
+    select pg_stat_force_next_flush()`);
+  const swollen = await size();
+  await vacuumChurnedTables(company.owner);
+  expect(await size()).toBeLessThan(swollen / 4);
 });
 
 test.runIf(SERVER_URL)("a reader that tails the log misses no event that commits late", async () => {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { errorMessage } from "@agent-os/core";
 import type { Database } from "@agent-os/plane";
-import { createWorkerLogin, migrate, openOwnerDatabase } from "@agent-os/plane/owner";
+import { createWorkerLogin, migrate, openOwnerDatabase, vacuumChurnedTables } from "@agent-os/plane/owner";
 import { MIGRATIONS, settingsPath, statePath } from "../paths.ts";
 import { DATABASE_PORT_FILE } from "../state.ts";
 import { type EmbeddedPostgres, embeddedUrl, startEmbeddedPostgres } from "./embedded.ts";
@@ -13,6 +13,8 @@ export interface Postgres {
   workerUrl: string;
   close(): Promise<void>;
 }
+
+const VACUUM_EVERY_MS = 60_000;
 
 /** The server at `serverUrl`, or else an embedded one, migrated. */
 export async function startPostgres(
@@ -32,7 +34,15 @@ export async function startPostgres(
     const project = /\.[a-z0-9]+$/.exec(workerUrl.username)?.[0] ?? "";
     workerUrl.username = (await createWorkerLogin(owner, password)) + project;
     workerUrl.password = password;
-    if (!serverUrl) return { owner, workerUrl: workerUrl.href, close };
+    if (!serverUrl) {
+      // PGlite has no autovacuum, so every finished job would keep its room. A round that fails is made up by the next.
+      const vacuuming = setInterval(() => vacuumChurnedTables(owner).catch(() => {}), VACUUM_EVERY_MS);
+      return {
+        owner,
+        workerUrl: workerUrl.href,
+        close: () => close().finally(() => clearInterval(vacuuming)),
+      };
+    }
     const pool = await startServerPool(workerUrl.href, password);
     return { owner, workerUrl: pool.url, close: () => pool.close().finally(close) };
   } catch (error) {

@@ -9,3 +9,4 @@ export * from "./migrate.ts";
 export * from "./replay.ts";
 export * from "./restart.ts";
 export * from "./retract-runs.ts";
+export * from "./vacuum.ts";

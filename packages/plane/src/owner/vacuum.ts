@@ -1,0 +1,17 @@
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import { type Database, queryRow } from "../database.ts";
+
+const Churned = z.object({ names: z.array(z.string()) });
+
+/** Frees the room of dead rows for reuse, in the tables that have many. A server's autovacuum does this by itself. */
+export async function vacuumChurnedTables({ session }: Database): Promise<void> {
+  const { names } = await queryRow(
+    session,
+    Churned,
+    sql`select array(
+      select relname::text from pg_stat_user_tables
+      where schemaname = 'agent_os' and n_dead_tup > 1000 + n_live_tup / 5) as names`,
+  );
+  for (const name of names) await session.execute(sql`vacuum agent_os.${sql.identifier(name)}`);
+}
