@@ -14,7 +14,6 @@ export interface EmbeddedPostgres {
 }
 
 const OWNER = "postgres";
-const VACUUM_EVERY_MS = 10 * 60_000;
 
 /**
  * Serves PGlite to many clients, as a pool of one. (pglite-socket takes turns by message, which lets one client's Bind
@@ -42,18 +41,10 @@ export async function startEmbeddedPostgres(folder: string, password: string): P
     return { backend, end: (isIdle) => (isIdle ? resolve() : rollBack()) };
   }
 
-  // PGlite has no autovacuum, so dead rows would pile up and its plans would suit an empty company for ever.
-  async function vacuum(): Promise<void> {
-    const turn = await takeTurn(OWNER);
-    await database.exec("vacuum analyze").finally(() => turn.end(true));
-  }
-
   const pooler = await startPooler(password, takeTurn);
-  const vacuuming = setInterval(() => vacuum().catch(console.error), VACUUM_EVERY_MS);
   return {
     url: embeddedUrl(pooler.port, password),
     async close() {
-      clearInterval(vacuuming);
       pooler.close();
       await takeTurn(OWNER);
       await database.close();
