@@ -22,7 +22,7 @@ export async function startFloor(
   const pool = new pg.Pool({ connectionString: databaseUrl });
   const addJobs = `select count(*) from graphile_worker.add_jobs(array(
     select row($2::text, '{}', null, null, null, null, null, null)::graphile_worker.job_spec from generate_series(1, $1)))`;
-  const drained = (): Promise<void> => untilNoRows(pool, "select from graphile_worker.jobs");
+  const settled = (): Promise<void> => untilNoRows(pool, "select from graphile_worker.jobs");
   return {
     url: `http://127.0.0.1:${port}`,
     prepareThreads: async (amount) =>
@@ -32,9 +32,10 @@ export async function startFloor(
         onStart = resolve;
       }),
     prepareBacklog: async (amount) => async () => void (await pool.query(addJobs, [amount, "work"])),
-    drained,
+    settled,
+    finished: settled,
     emptyJobsPerSecond: () =>
-      perSecond(EMPTY_JOBS, () => pool.query(addJobs, [EMPTY_JOBS, "nothing"]).then(drained)),
+      perSecond(EMPTY_JOBS, () => pool.query(addJobs, [EMPTY_JOBS, "nothing"]).then(settled)),
     async [Symbol.asyncDispose]() {
       server.disconnect();
       await Promise.all([pool.end(), model.close()]);

@@ -13,8 +13,6 @@ export interface Product extends Subject {
   /** How the Workers reach the database. */
   pooledUrl: string;
   api(path: string, body?: object): Promise<unknown>;
-  /** Resolves once no job is left, whatever became of the tasks. */
-  settled(): Promise<void>;
 }
 
 /** The whole product on a real server, with an instant model and a Slack that does not throttle. */
@@ -76,7 +74,6 @@ export async function startProduct(
     stack,
     pooledUrl,
     api,
-    settled,
     url: stack.url,
     async prepareThreads(amount) {
       const ids = await createTasks(amount, "proposed");
@@ -95,10 +92,11 @@ export async function startProduct(
       await createTasks(amount);
       return async () => void (await api("/commands", { text: "resume all" }));
     },
-    async drained() {
+    settled,
+    async finished() {
       await settled();
       const unfinished = await pool.query(
-        "select from agent_os.tasks where status not in ('done', 'proposed') and id = any($1)",
+        "select from agent_os.tasks where status <> 'done' and id = any($1)",
         [made.splice(0)],
       );
       if (unfinished.rowCount) throw new Error(`${unfinished.rowCount} tasks did not finish.`);

@@ -22,7 +22,7 @@ async function round(product: Product, index: number): Promise<void> {
   const threads = await product.prepareThreads(AGENTS);
   for (const text of ["yes", "make it shorter"]) {
     await Promise.all(threads.map((thread) => sendReply(product.url, thread, text)));
-    await product.drained();
+    await product.finished();
   }
   await product.api("/commands", { text: QUESTIONS[index % QUESTIONS.length] });
   await product.stack.tick();

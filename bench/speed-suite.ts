@@ -1,37 +1,57 @@
 import { startPostgresServer } from "../scripts/servers.ts";
 import { startFloor } from "./floor.ts";
+import { percentile, range } from "./measure.ts";
 import { startProduct } from "./product.ts";
 import { type Figures, measure } from "./subject.ts";
-import { printTable, type Target, verdict } from "./table.ts";
+import { formatted, printTable, type Target, verdict } from "./table.ts";
 
-const ROWS: [name: string, figure: keyof Figures, target: Target][] = [
-  ["Reply to first model request, p50 (ms)", "latencyP50", { atMost: 5 }],
-  ["Reply to first model request, p95 (ms)", "latencyP95", {}],
-  ["Replies acknowledged a second, 32 clients", "acknowledgedPerSecond", { atLeast: 0.3 }],
-  ["Tasks finished a second, 10 agents", "finishedPerSecond", { atLeast: 0.077 }],
+/** The floor alone can differ by half from one round to the next. */
+const ROUNDS = 3;
+
+const ROWS: [name: string, figure: keyof Figures, ratio: Target, absolute: Target][] = [
+  ["Reply to first model request, p50 (ms)", "latencyP50", { atMost: 5 }, { atMost: 30 }],
+  ["The same, p95", "latencyP95", {}, {}],
+  ["Replies acknowledged a second, 32 clients", "acknowledgedPerSecond", { atLeast: 0.3 }, { atLeast: 220 }],
+  ["Tasks finished a second, 10 agents", "finishedPerSecond", { atLeast: 0.077 }, { atLeast: 35 }],
 ];
 
-async function measureFloor(databaseUrl: string): Promise<Figures & { emptyJobs: number }> {
+interface Round {
+  ours: Figures;
+  floor: Figures;
+  emptyJobs: number;
+}
+
+async function measureFloor(databaseUrl: string): Promise<Omit<Round, "ours">> {
   await using floor = await startFloor(databaseUrl);
-  return { ...(await measure(floor)), emptyJobs: await floor.emptyJobsPerSecond() };
+  return { floor: await measure(floor), emptyJobs: await floor.emptyJobsPerSecond() };
+}
+
+async function measureRound(): Promise<Round> {
+  await using server = await startPostgresServer();
+  const baseline = await measureFloor(server.url);
+  await using product = await startProduct(server.url);
+  return { ...baseline, ours: await measure(product) };
+}
+
+function row(name: string, ours: number[], floor: number[], ratio: Target, absolute: Target): string[] {
+  const ratios = ours.map((figure, round) => figure / (floor[round] ?? Number.NaN));
+  const verdicts = [verdict(percentile(ratios, 0.5), ratio, "×"), verdict(percentile(ours, 0.5), absolute)];
+  return [name, ...[ours, floor, ratios].map((figures) => figures.map(formatted).join("; ")), ...verdicts];
 }
 
 export async function speedSuite(): Promise<void> {
-  await using server = await startPostgresServer();
-  const floor = await measureFloor(server.url);
-  await using product = await startProduct(server.url);
-  const ours = await measure(product);
-
-  const rows = ROWS.map(([name, figure, target]) => {
-    const ratio = ours[figure] / floor[figure];
-    return [name, ours[figure], floor[figure], ratio, verdict(ratio, target, "×")];
-  });
-  const empty = [
-    "The same, against jobs that do nothing",
-    ours.finishedPerSecond,
-    floor.emptyJobs,
-    ours.finishedPerSecond / floor.emptyJobs,
-    "",
-  ];
-  printTable(["", "Agent OS", "Floor", "Ratio", "Target"], [...rows, empty]);
+  const rounds: Round[] = [];
+  for (const _ of range(ROUNDS)) rounds.push(await measureRound());
+  const of = (side: "ours" | "floor", figure: keyof Figures): number[] =>
+    rounds.map((round) => round[side][figure]);
+  const emptyJobs = rounds.map((round) => round.emptyJobs);
+  printTable(
+    ["Each round", "Agent OS", "Floor", "Ratio", "Median ratio", "Median figure"],
+    [
+      ...ROWS.map(([name, figure, ...targets]) =>
+        row(name, of("ours", figure), of("floor", figure), ...targets),
+      ),
+      row("The same, against jobs that do nothing", of("ours", "finishedPerSecond"), emptyJobs, {}, {}),
+    ],
+  );
 }

@@ -20,7 +20,9 @@ export interface Subject extends AsyncDisposable {
   /** Queues work without starting it, and returns what starts it. */
   prepareBacklog(amount: number): Promise<() => Promise<void>>;
   /** Resolves once no job is left. */
-  drained(): Promise<void>;
+  settled(): Promise<void>;
+  /** The same, and fails unless all the work that was prepared is done. */
+  finished(): Promise<void>;
 }
 
 export interface Figures {
@@ -43,7 +45,7 @@ function replier({ url }: Subject): (thread: Thread) => Promise<void> {
 
 export async function warmUp(subject: Subject): Promise<void> {
   await withClients(CLIENTS, await subject.prepareThreads(SIZES.warmUp), replier(subject));
-  await subject.drained();
+  await subject.finished();
 }
 
 /** From each of some replies to its acknowledgement, and to the first model request that it causes. */
@@ -58,8 +60,9 @@ export async function replyLatencies(
     const sentAt = now();
     acknowledged.push(await timed(() => reply(thread)));
     started.push((await start) - sentAt);
-    await subject.drained();
+    await subject.settled();
   }
+  await subject.finished();
   return { acknowledged, started };
 }
 
@@ -71,10 +74,10 @@ export async function measure(subject: Subject): Promise<Figures> {
   // The work that these replies start goes on meanwhile, and competes with them.
   const threads = await subject.prepareThreads(SIZES.acknowledged);
   const acknowledgedPerSecond = await perSecond(threads.length, () => withClients(CLIENTS, threads, reply));
-  await subject.drained();
+  await subject.finished();
 
   const start = await subject.prepareBacklog(SIZES.finished);
-  const finishedPerSecond = await perSecond(SIZES.finished, () => start().then(subject.drained));
+  const finishedPerSecond = await perSecond(SIZES.finished, () => start().then(subject.finished));
   const [latencyP50, latencyP95] = [percentile(latencies, 0.5), percentile(latencies, 0.95)];
   return { latencyP50, latencyP95, acknowledgedPerSecond, finishedPerSecond };
 }

@@ -9,16 +9,18 @@ export function verdict(value: number, { atMost, atLeast }: Target, unit = ""): 
   return atLeast === undefined ? "" : `≥ ${atLeast}${unit}, ${value >= atLeast ? "met" : "MISSED"}`;
 }
 
-/** As Markdown, to three significant figures. */
+/** To three significant figures. */
+export function formatted(value: number): string {
+  return value.toLocaleString("en", {
+    maximumSignificantDigits: value < 1000 ? 3 : 6,
+    maximumFractionDigits: value < 1000 ? 3 : 0,
+    roundingPriority: "lessPrecision",
+  });
+}
+
+/** As Markdown. */
 export function printTable(heading: string[], rows: (string | number)[][]): void {
-  const cell = (value: string | number): string =>
-    typeof value === "string"
-      ? value
-      : value.toLocaleString("en", {
-          maximumSignificantDigits: value < 1000 ? 3 : 6,
-          maximumFractionDigits: value < 1000 ? 3 : 0,
-          roundingPriority: "lessPrecision",
-        });
+  const cell = (value: string | number): string => (typeof value === "string" ? value : formatted(value));
   const lines = [heading, heading.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`);
   console.log(`${lines.join("\n")}\n`);
 }

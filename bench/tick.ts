@@ -20,7 +20,7 @@ export async function tickSuite(): Promise<void> {
     for (const _ of range(TICKS)) {
       const before = tap.statements;
       times.push(await timed(product.stack.tick));
-      await product.drained();
+      await product.settled();
       counts.push(tap.statements - before);
     }
     return [percentile(counts, 0.5), percentile(times, 0.5)];
@@ -45,6 +45,6 @@ export async function tickSuite(): Promise<void> {
   );
 }
 
-async function tickUntilIdle({ stack, drained }: Product): Promise<void> {
-  for (const _ of range(3)) await stack.tick().then(drained);
+async function tickUntilIdle({ stack, settled }: Product): Promise<void> {
+  for (const _ of range(3)) await stack.tick().then(settled);
 }

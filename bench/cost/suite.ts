@@ -42,7 +42,7 @@ export async function costSuite(): Promise<void> {
   async function work(tasks: number, atOnce: number): Promise<void> {
     for (const _ of range(tasks / atOnce)) {
       for (const _ of range(atOnce)) await ask();
-      await product.drained();
+      await product.settled();
       await passMinutes(0);
       await sleep(REST_MS);
     }

@@ -17,8 +17,10 @@ export interface SentCommand {
   /** The item that it answers, as the inbox showed it. */
   listed?: string | undefined;
   isAcknowledged: boolean;
-  /** Whatever state it meets, it must log one of these types of event. */
+  /** It must log one of these types of event, unless its reply says that it did not act. */
   leaves?: string[] | undefined;
+  /** If it finds its task in this state, it must move it. */
+  movesFrom?: string | undefined;
   /** It is a yes, to work or to a request. */
   consents?: boolean | undefined;
   raises?: { scope: string; dollars: number } | undefined;

@@ -1,10 +1,15 @@
-import { type Evidence, markIn, named } from "./evidence.ts";
+import { type Evidence, markIn, named, type SentCommand } from "./evidence.ts";
+import type { Event } from "./tables.ts";
+
+/** A command that came too late, or has nothing to act on, must say so. */
+const DECLINED = /did not act on it|nothing was done|^Nobody is paused/;
 
 /** An acknowledged command is on record, has had its effect, and is answered. So is any message that is in Slack. */
 export function* lostCommands(evidence: Evidence): Iterable<string> {
   const { commands, messages, events, posts, commits, company } = evidence;
   const records = Map.groupBy(messages, ({ ref }) => ref);
   const logged = Map.groupBy(events, ({ cause }) => cause);
+  const histories = Map.groupBy(events, ({ task }) => task);
   const answers = Map.groupBy(posts, ({ cause }) => cause);
   const committed = new Set(commits.map(({ subject }) => markIn(subject)));
   // A message that the small model could not read changes nothing, and the founder is told so.
@@ -18,8 +23,12 @@ export function* lostCommands(evidence: Evidence): Iterable<string> {
     const types = logged.get(key)?.map(({ type }) => type) ?? [];
     if (!record) {
       yield `${named(command)} is not on record.`;
-    } else if (leaves && !leaves.some((type) => types.includes(type))) {
-      const apology = apologies.findIndex(({ thread }) => thread === threads.get(task ?? 0));
+    } else if (leftUnmoved(command, histories.get(task ?? 0) ?? [])) {
+      yield `${named(command)} left its task ${command.movesFrom}. Its reply: ${record.reply}`;
+    } else if (leaves && !leaves.some((type) => types.includes(type)) && !DECLINED.test(record.reply)) {
+      // Only prose has a mark, and only prose is read by the small model.
+      const thread = markIn(command.text) ? threads.get(task ?? 0) : "";
+      const apology = apologies.findIndex((post) => post.thread === thread);
       if (apology >= 0) apologies.splice(apology, 1);
       else yield `${named(command)} logged no ${leaves.join(" or ")}. Its reply: ${record.reply}`;
     } else if (types.length === 0 && !records.get(key)?.some(({ reply }) => reply)) {
@@ -34,6 +43,12 @@ export function* lostCommands(evidence: Evidence): Iterable<string> {
   for (const { cause, data } of events.filter(({ type }) => type === "report.posted"))
     if (!answers.has(cause)) yield `The ${data?.report} report until ${data?.until} is not in Slack.`;
   yield* lostFiles(evidence);
+}
+
+function leftUnmoved({ key, movesFrom }: SentCommand, history: Event[]): boolean {
+  const last = history.findLastIndex(({ cause }) => cause === key);
+  const moves = history.slice(0, last + 1).filter(({ after }) => after?.status);
+  return movesFrom !== undefined && moves.at(-1)?.after?.status === movesFrom;
 }
 
 /** Each file holds its own name. A rollback drops a deliverable that has not gone out. */

@@ -17,7 +17,7 @@ export interface NewTask {
 }
 
 /** What to do, and what the checker should make of it. Null when the moment is wrong for it. */
-export type Draft = Pick<SentCommand, "leaves" | "consents" | "raises"> &
+export type Draft = Pick<SentCommand, "leaves" | "movesFrom" | "consents" | "raises"> &
   /** A file holds its own name. */
   (
     | { say: string; task?: Task; slackOnly?: true; file?: string }
@@ -56,6 +56,13 @@ function answer(words: string, label: string, card: string | null, random: Rando
   return card && random.chance(0.5) ? { press: label, card } : { say: words };
 }
 
+/** A task that has moved on since the founder looked takes the words as a remark, or as an answer to its agent. */
+function leaving(...types: string[]): string[] {
+  return [...types, "task.addressed", "task.input"];
+}
+
+const YES = leaving("task.approved", "task.retried", "task.closed", "action.granted");
+const NO = leaving("task.rejected", "action.rejected");
 const hasRequest = ({ request }: Task): boolean => request !== null;
 
 export const COMMANDS: Record<string, CommandKind> = {
@@ -86,24 +93,34 @@ export const COMMANDS: Record<string, CommandKind> = {
     weight: 10,
     draft: about(["proposed"], ({ card }, { random }) => ({
       ...answer("yes", "Yes", card, random),
+      leaves: YES,
+      movesFrom: "proposed",
       consents: true,
     })),
   },
   no: {
     weight: 3,
-    draft: about(["proposed"], ({ card }, { random }) => answer("no, too dear", "No", card, random)),
+    draft: about(["proposed"], ({ card }, { random }) => ({
+      ...answer("no, too dear", "No", card, random),
+      leaves: NO,
+      movesFrom: "proposed",
+    })),
   },
   route: {
     weight: 4,
-    draft: about(OPEN, (_, { random }) => ({ say: `route to ${random.pick(AGENTS)}`, consents: true })),
+    draft: about(OPEN, (_, { random }) => ({
+      say: `route to ${random.pick(AGENTS)}`,
+      leaves: leaving("task.routed", "task.approved", "task.retried"),
+      consents: true,
+    })),
   },
-  defer: { weight: 3, draft: about(OPEN, () => ({ say: "snooze 2m" })) },
+  defer: { weight: 3, draft: about(OPEN, () => ({ say: "snooze 2m", leaves: leaving("task.deferred") })) },
   cancel: {
     weight: 3,
     draft: about(OPEN, () => ({ say: "cancel", leaves: ["task.cancelled", "task.addressed"] })),
   },
   priority: { weight: 2, draft: about(OPEN, (_, { random }) => ({ say: `p${random.between(1, 4)}` })) },
-  retry: { weight: 3, draft: about(STOPPED, () => ({ say: "retry" })) },
+  retry: { weight: 3, draft: about(STOPPED, () => ({ say: "retry", leaves: leaving("task.retried") })) },
   "follow-up": {
     weight: 12,
     draft: about([...OPEN, "done"], (_, { mark }) => ({
@@ -125,18 +142,25 @@ export const COMMANDS: Record<string, CommandKind> = {
     reaches: "mail",
     draft: about(hasRequest, ({ request }, { random }) => ({
       ...answer("approve", "Yes", request, random),
+      leaves: YES,
       consents: true,
     })),
   },
   "refuse a request": {
     weight: 6,
-    draft: about(hasRequest, ({ request }, { random }) => answer("no, too pushy", "No", request, random)),
+    draft: about(hasRequest, ({ request }, { random }) => ({
+      ...answer("no, too pushy", "No", request, random),
+      leaves: NO,
+    })),
   },
   pause: {
     weight: 1.5,
     draft: ({ random }) => ({ say: `pause ${random.pick(["all", ...AGENTS])}`, leaves: ["agents.paused"] }),
   },
-  resume: { weight: 12, draft: ({ paused }) => (paused.length > 0 ? { say: "resume all" } : null) },
+  resume: {
+    weight: 12,
+    draft: ({ paused }) => (paused.length > 0 ? { say: "resume all", leaves: ["agents.resumed"] } : null),
+  },
   "raise a budget": {
     weight: 15,
     draft({ spent, random }) {
@@ -145,7 +169,7 @@ export const COMMANDS: Record<string, CommandKind> = {
       const [kind, id] = scope.split(":");
       const whose = kind === "task" ? `budget T-${id}` : id ? `${id}'s budget` : "company budget";
       const dollars = kind === "task" ? 0.3 : id ? 2 : 5;
-      return { say: `raise ${whose} by $${dollars}`, raises: { scope, dollars } };
+      return { say: `raise ${whose} by $${dollars}`, leaves: ["budget.set"], raises: { scope, dollars } };
     },
   },
   decide: {

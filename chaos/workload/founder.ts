@@ -56,9 +56,10 @@ export class Founder {
     const parcel = await this.#pack(draft);
     if (!parcel) return false;
     const { post: _, ...said } = parcel;
-    const { leaves, consents, raises } = draft;
+    const { leaves, movesFrom, consents, raises } = draft;
+    const expected = { leaves, movesFrom, consents, raises };
     const task = "task" in draft ? draft.task?.id : undefined;
-    const command: SentCommand = { task, ...said, kind, leaves, consents, raises, isAcknowledged: false };
+    const command: SentCommand = { task, ...said, kind, ...expected, isAcknowledged: false };
     this.#rig.seen.commands.push(command);
     const delivery = deliver(this.#rig, parcel, this.#random)
       .then((isAcknowledged) => void Object.assign(command, { isAcknowledged }))

@@ -28,6 +28,14 @@ describe("a short seeded run", () => {
   const reportsIn = ({ events }: Evidence) => events.filter(({ type }) => type === "report.posted");
   const damages: [string, CheckName, RegExp, (evidence: Evidence) => Partial<Evidence>][] = [
     ["Storage is empty", "no command lost", /Storage has nothing/, () => ({ objects: {} })],
+    [
+      "a yes only gets a receipt",
+      "no command lost",
+      /left its task proposed/,
+      ({ events }) => ({
+        events: events.map((event) => (event.type === "task.approved" ? { ...event, after: null } : event)),
+      }),
+    ],
     ["no file is shared", "no command lost", /delivered .* not in Slack/, () => ({ shares: [] })],
     ["no report is posted", "no command lost", /report .* not in Slack/, () => ({ posts: [] })],
     [
