@@ -23,8 +23,8 @@ export const BUGS: Record<string, Bug> = {
   },
   "forgets-deliveries": {
     worker: "router",
-    find: /answerOnce\((\w+), (\w+), \2\.key, /,
-    put: "answerOnce($1, $2, crypto.randomUUID(), ",
+    find: /message\d*\.key,(?=\s+answerMessage)/,
+    put: "crypto.randomUUID(),",
     caughtBy: "no command applied twice",
     run: { commands: 16, kinds: ["pause"], faults: ["Slack webhook duplicated"] },
   },

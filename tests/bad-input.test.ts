@@ -163,3 +163,14 @@ describe.runIf(folder)("captured payloads", () => {
     for (const version of [text, asOurs(text)]) expect((await deliver(JSON.parse(version))).status).toBe(200);
   });
 });
+
+test("a sender who is still writing a large body is told why it is refused", async () => {
+  const body = "x".repeat(8_000_000);
+  for (let sent = 0; sent < 8; sent++) {
+    const response = await company.request("/tasks", body);
+    expect([response.status, await response.text()]).toEqual([
+      413,
+      expect.stringContaining("over the limit"),
+    ]);
+  }
+});

@@ -7,10 +7,12 @@ import { routes } from "./app.ts";
 import { answerError, refuse } from "./errors.ts";
 import { github } from "./github.ts";
 import { slack } from "./slack.ts";
+import { discardUnreadBody } from "./unread-body.ts";
 
 const app = routes();
 
 app.use(
+  discardUnreadBody,
   bodyLimit({
     maxSize: LIMITS.requestBytes,
     onError: () =>
