@@ -2,7 +2,7 @@ import { type Evidence, markIn, named, type SentCommand } from "./evidence.ts";
 import type { Event } from "./tables.ts";
 
 /** A command that came too late, or has nothing to act on, must say so. */
-const DECLINED = /did not act on it|nothing was done|^Nobody is paused/;
+const DECLINED = /did not act on it|nothing was done|approves nothing|^Nobody is paused/;
 
 /** An acknowledged command is on record, has had its effect, and is answered. So is any message that is in Slack. */
 export function* lostCommands(evidence: Evidence): Iterable<string> {
