@@ -47,6 +47,8 @@ export interface Restart {
   tookMs: number;
   /** Those that had not moved by then. */
   stalled: string[];
+  /** Those that were waited for longest. */
+  lastAwaited: string[];
 }
 
 /** What the sender and the stand-ins note while a run goes on. */

@@ -6,12 +6,18 @@ import { until } from "../until.ts";
 const WATCH_MS = 14_000;
 const TICK_MS = 60_000;
 
-const Job = z.object({ id: z.string(), queue: z.string(), attempt: z.int(), holder: z.string().nullable() });
+const Job = z.object({
+  id: z.string(),
+  queue: z.string(),
+  kind: z.string(),
+  attempt: z.int(),
+  holder: z.string().nullable(),
+});
 type Job = z.infer<typeof Job>;
 
 /** Jobs that are held or due, and that no pause, rollback or earlier job keeps back. */
 const WORK_IN_HAND = `
-  select id, queue, attempt, holder from agent_os.jobs
+  select id, queue, work->>'kind' as kind, attempt, holder from agent_os.jobs
   where not parked and (holder is not null or due_at <= agent_os.now())
     and not exists (select from agent_os.jobs earlier where strand = jobs.strand and id < jobs.id and not parked)
     and not (work ? 'agent' and (
@@ -32,6 +38,7 @@ export async function watchResumption(rig: Rig, fault: string, wasWiped: boolean
   const startedAt = Date.now();
   const jobs = await workInHand(rig);
   let unmoved = jobs;
+  let awaited: Job[] = [];
   // Each held job must move, and in each queue with a backlog any one.
   const isStalled = (job: Job): boolean =>
     job.holder !== null || jobs.every((other) => other.queue !== job.queue || unmoved.includes(other));
@@ -40,7 +47,9 @@ export async function watchResumption(rig: Rig, fault: string, wasWiped: boolean
       async () => {
         const current = new Set((await workInHand(rig)).map((job) => JSON.stringify(job)));
         unmoved = unmoved.filter((job) => current.has(JSON.stringify(job)));
-        return !unmoved.some(which);
+        if (!unmoved.some(which)) return true;
+        awaited = unmoved.filter(which);
+        return false;
       },
       startedAt + WATCH_MS - Date.now(),
     );
@@ -50,13 +59,17 @@ export async function watchResumption(rig: Rig, fault: string, wasWiped: boolean
     await rig.stack.tick();
     await untilMoved(isStalled);
   }
-  const stalled = unmoved.filter(isStalled).map(({ id, queue, holder }) => `job ${id} of ${holder ?? queue}`);
   rig.seen.restarts.push({
     fault,
     at: startedAt,
     jobs: jobs.length,
     tookMs: Date.now() - startedAt,
-    stalled,
+    stalled: unmoved.filter(isStalled).map(nameOf),
+    lastAwaited: awaited.map(nameOf),
   });
   return jobs.some(({ holder }) => holder !== null);
+}
+
+function nameOf({ id, queue, kind, holder }: Job): string {
+  return `${kind} job ${id} of ${holder ?? queue}`;
 }
