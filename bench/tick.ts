@@ -1,6 +1,6 @@
 import { startPostgresServer } from "../scripts/servers.ts";
 import { wireTap } from "../scripts/wire-tap.ts";
-import { percentile, range, timed } from "./measure.ts";
+import { medianMs, percentile, range, timed } from "./measure.ts";
 import { type Product, startProduct } from "./product.ts";
 import { printTable, verdict } from "./table.ts";
 
@@ -33,14 +33,12 @@ export async function tickSuite(): Promise<void> {
     from generate_series(1, ${SCHEDULES}) n, (select timing, duty from agent_os.schedules limit 1) model; analyze`,
   );
   const many = await measure();
-  const bare: number[] = [];
-  for (const _ of range(TICKS))
-    bare.push(await timed(() => pool.query("update agent_os.company set name = name")));
+  const bareMs = await medianMs(TICKS, () => pool.query("update agent_os.company set name = name"));
   printTable(
     ["An idle tick, median", "New company", `${SCHEDULES} schedules`, "Baseline or target"],
     [
       ["Statements", few[0], many[0], verdict(Math.max(few[0], many[0]), { atMost: 3 })],
-      ["Time (ms)", few[1], many[1], `one bare update: ${percentile(bare, 0.5).toFixed(1)}`],
+      ["Time (ms)", few[1], many[1], `one bare update: ${bareMs.toFixed(1)}`],
     ],
   );
 }

@@ -3,7 +3,6 @@ import { advanceClock } from "@agent-os/plane/owner";
 import { startPostgresServer } from "../../scripts/servers.ts";
 import { range } from "../measure.ts";
 import { type Product, startProduct } from "../product.ts";
-import { untilNoRows } from "../subject.ts";
 import { printTable, verdict } from "../table.ts";
 import { type Measured, printBill } from "./bill.ts";
 import { growth, releaseFreedSpace, tableSizes, total } from "./bytes.ts";
@@ -36,13 +35,18 @@ export async function costSuite(): Promise<void> {
   async function passMinutes(minutes: number): Promise<void> {
     await advanceClock(owner, minutes * 60_000);
     await tick();
-    await untilNoRows(owner.pool, "select from agent_os.jobs");
+    await product.settled();
   }
   /** Each batch is followed by the tick that posts its events to #firehose. */
   async function work(tasks: number, atOnce: number): Promise<void> {
     for (const _ of range(tasks / atOnce)) {
       for (const _ of range(atOnce)) await ask();
       await product.settled();
+      // A task that failed would pass for a cheap one.
+      const unfinished = await owner.pool.query(
+        "select from agent_os.tasks where status not in ('done', 'proposed')",
+      );
+      if (unfinished.rowCount) throw new Error(`${unfinished.rowCount} tasks did not finish.`);
       await passMinutes(0);
       await sleep(REST_MS);
     }
